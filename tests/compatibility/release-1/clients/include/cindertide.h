@@ -1,0 +1,293 @@
+/* The Cindertide client library, for C and for anything that can call C. docs/clients.md is its
+ * manual. A program built against this header runs with every later libcindertide.so.1.
+ *
+ * - The library has no thread and no callback. Use each client from one thread at a time.
+ * - A call that fails gives -1, and cindertide_error() says why. Nothing is thrown or printed.
+ * - Text is UTF-8 and ends with a zero. What you pass is copied. What you get belongs to the
+ *   client, and lasts until its next cindertide_update() or cindertide_close().
+ * - Structs grow at the end, so each is passed with its sizeof. A field that the library does not
+ *   know is read as 0, and must be passed as 0. Ignore event types and causes that are new to you.
+ * - z is up, and distances are in blocks. Colours are 0xRRGGBB.
+ */
+#ifndef CINDERTIDE_H
+#define CINDERTIDE_H
+
+/* NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C. */
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct CindertideClient CindertideClient;
+
+/* These two never grow. */
+typedef struct CindertideBlock {
+  int32_t x, y, z;
+} CindertideBlock;
+
+typedef struct CindertideVec3 {
+  double x, y, z;
+} CindertideVec3;
+
+/* ---- The connection ---- */
+
+enum {
+  CINDERTIDE_TLS = 1,             /* The server must show a trusted certificate for its host. */
+  CINDERTIDE_ALLOW_PLAINTEXT = 2, /* The credential may go to another machine without TLS. */
+  CINDERTIDE_NO_UDP = 4,
+  CINDERTIDE_NO_RESUME = 8 /* A connection that drops ends the session. */
+};
+
+/* All zeros joins as a new guest. */
+typedef struct CindertideOptions {
+  const char* name;
+  const char* credential; /* The server's password, or a JSON Web Token. */
+  const char* guest_key;  /* From an earlier CindertideStatus, to be the same guest again. */
+  const char* ca_file;    /* Certificates to trust in place of the system's, in PEM. Implies TLS. */
+  uint64_t flags;
+} CindertideOptions;
+
+enum {
+  CINDERTIDE_CONNECTING = 0,
+  CINDERTIDE_PLAYING = 1,
+  CINDERTIDE_RECONNECTING = 2, /* After a drop, or on the way to another server. */
+  CINDERTIDE_CLOSED = 3        /* For good. */
+};
+
+typedef struct CindertideStatus {
+  int32_t state;
+  uint32_t player; /* The id of your entity. */
+  uint32_t uses_udp;
+  uint32_t edits_per_second;
+  double reach;
+  double round_trip_seconds; /* 0 until it is measured. */
+  double server_tick;        /* The server's clock, at 60 a second. 0 until it is known. */
+  uint64_t repairs;          /* Columns that had to be sent again. Any is a bug. */
+  const char* name;
+  const char* identity;
+  const char* guest_key;
+  const char* server;       /* The name of the one that a transfer led to. Empty before any. */
+  const char* close_reason; /* Such as "server_full". Empty until the state is CLOSED. */
+  const char* close_text;   /* The same for a person. */
+} CindertideStatus;
+
+/* Of the library that is loaded, such as "1.2.3". It lasts for ever. */
+const char* cindertide_version(void);
+
+/* Starts to join the server at "HOST:PORT", and waits only to look the host up. `options` may be
+ * NULL. Every failure, a bad argument too, gives a client that is CLOSED and says why; only a lack
+ * of memory gives NULL. Every call takes a NULL client, and fails. */
+CindertideClient* cindertide_connect(const char* address, const CindertideOptions* options,
+                                     size_t options_size);
+
+/* Says goodbye, which can take a second, and frees the client. */
+void cindertide_close(CindertideClient* client);
+
+/* Sends and receives, and never waits. Call it once a frame, at any frame rate. It gives the number
+ * of events, which replace those of the call before. */
+int32_t cindertide_update(CindertideClient* client);
+
+/* Gives the state. `status` may be NULL. */
+int32_t cindertide_status(CindertideClient* client, CindertideStatus* status, size_t status_size);
+
+/* The cause of the latest failure. It lasts until the next. */
+const char* cindertide_error(const CindertideClient* client);
+
+/* ---- Events ---- */
+
+/* Each names the fields that it sets. The others are 0, or empty text. */
+enum {
+  /* The state is now `cause`. On PLAYING, read the catalog again: it may be another server's. */
+  CINDERTIDE_STATE_CHANGED = 1,
+  /* The chunk of 32x32x32 cells whose lowest is `map`, `block` has come or changed, in the layers
+   * that are set in `flags`. A chunk that comes with only air in it has no event. */
+  CINDERTIDE_CHUNK_CHANGED = 2,
+  /* The stack of chunks whose lowest cell is `map`, `block` is now held, or no longer. */
+  CINDERTIDE_COLUMN_ARRIVED = 3,
+  CINDERTIDE_COLUMN_LEFT = 4,
+  CINDERTIDE_FIRE_STARTED = 5, /* `id`, `map`, `block` */
+  CINDERTIDE_FIRE_SPREAD = 6,  /* `id`, `map`, and the `cells` that caught, which may be none */
+  CINDERTIDE_FIRE_ENDED = 7,   /* `id` */
+  CINDERTIDE_REACTED = 8,      /* `map`, `cells`, `cause` */
+  CINDERTIDE_EXPLODED = 9,     /* `map`, `block`, and the radius as `amount` */
+  /* The entity `id` lost `amount` of health at `map`, `position`, by `cause`. `flags`. */
+  CINDERTIDE_DAMAGED = 10,
+  /* The edit numbered `id` got the verdict `cause`, which `text` explains. */
+  CINDERTIDE_EDIT_ANSWERED = 11,
+  /* The entity `id`, called `name`, said `text`. The server has the id 0 and no name. */
+  CINDERTIDE_CHAT = 12,
+  /* The game's script sent `name`, with any `text_size` bytes in `text`. */
+  CINDERTIDE_MESSAGE = 13
+};
+
+/* `flags` of CHUNK_CHANGED, and of DAMAGED. */
+enum { CINDERTIDE_LAYER_TERRAIN = 1, CINDERTIDE_LAYER_FLUID = 2, CINDERTIDE_LAYER_FIRE = 4 };
+enum { CINDERTIDE_FATAL = 1 };
+
+/* `cause` of REACTED. */
+enum {
+  CINDERTIDE_REACTION_DOUSED = 0,
+  CINDERTIDE_REACTION_SOLIDIFIED = 1,
+  CINDERTIDE_REACTION_SCALDED = 2,
+  CINDERTIDE_REACTION_FLUID_LIT = 3,
+  CINDERTIDE_REACTION_FLUID_SPENT = 4,
+  CINDERTIDE_REACTION_BLAST = 5
+};
+
+/* `cause` of DAMAGED. */
+enum {
+  CINDERTIDE_DAMAGE_FALL = 0,
+  CINDERTIDE_DAMAGE_FIRE = 1,
+  CINDERTIDE_DAMAGE_FLUID = 2,
+  CINDERTIDE_DAMAGE_BLAST = 3
+};
+
+/* `cause` of EDIT_ANSWERED. */
+enum {
+  CINDERTIDE_EDIT_ACCEPTED = 0,
+  CINDERTIDE_EDIT_OUT_OF_REACH = 1,
+  CINDERTIDE_EDIT_TOO_FAST = 2,
+  CINDERTIDE_EDIT_WRONG_TARGET = 3,
+  CINDERTIDE_EDIT_WRONG_SUBSTANCE = 4,
+  CINDERTIDE_EDIT_BODY_IN_THE_WAY = 5,
+  CINDERTIDE_EDIT_FORBIDDEN = 6,
+  CINDERTIDE_EDIT_PROTECTED = 7,
+  CINDERTIDE_EDIT_INTERRUPTED =
+      8 /* The connection dropped, and it may or may not have been made. */
+};
+
+typedef struct CindertideEvent {
+  int32_t type;
+  int32_t cause;
+  uint32_t flags;
+  uint32_t id;
+  uint32_t map;
+  CindertideBlock block;
+  CindertideVec3 position;
+  double amount;
+  uint32_t cell_count;
+  uint32_t text_size;
+  const CindertideBlock* cells;
+  const char* name;
+  const char* text;
+} CindertideEvent;
+
+/* This and the other calls that take an index from 0, or an id, give 1, or 0 if there is none. */
+int32_t cindertide_event(CindertideClient* client, int32_t index, CindertideEvent* event,
+                         size_t event_size);
+
+/* ---- The catalog, which is there once the state is PLAYING ---- */
+
+typedef struct CindertideMaterial {
+  uint32_t colour;
+  uint32_t solid;
+  uint32_t flammable;
+  uint32_t is_source; /* A spring or a sea. */
+  const char* name;
+} CindertideMaterial;
+
+typedef struct CindertideFluid {
+  double density; /* kg/m3. Under 1.2, it rises and hangs from the top of its cell. */
+  uint32_t colour;
+  uint32_t ignites;
+  const char* name;
+} CindertideFluid;
+
+typedef struct CindertideEntityKind {
+  double width, height;
+  double max_health;
+  uint32_t colour;
+  uint32_t walks;
+  const char* name;
+} CindertideEntityKind;
+
+typedef struct CindertideMap {
+  uint32_t id;
+  CindertideBlock size;
+  const char* name;
+} CindertideMap;
+
+/* Cells and entities name these three by index. Material 0 is air. */
+int32_t cindertide_material(CindertideClient* client, int32_t index, CindertideMaterial* material,
+                            size_t material_size);
+int32_t cindertide_fluid(CindertideClient* client, int32_t index, CindertideFluid* fluid,
+                         size_t fluid_size);
+int32_t cindertide_entity_kind(CindertideClient* client, int32_t index, CindertideEntityKind* kind,
+                               size_t kind_size);
+int32_t cindertide_map(CindertideClient* client, int32_t index, CindertideMap* map,
+                       size_t map_size);
+
+/* ---- The world, as of the last update ---- */
+
+typedef struct CindertideCell {
+  uint16_t held; /* 0 out of view or off the map, and then so is the rest. */
+  uint16_t material;
+  uint8_t fluid;          /* It means nothing when the amount is 0. */
+  uint8_t amount;         /* Up to 255, in 16 levels. */
+  uint16_t flame;         /* The intensity, up to 255. 0 when it does not burn. */
+  float slope_x, slope_y; /* The gradient of the block's top. */
+} CindertideCell;
+
+/* Reads the box from `low` to `high`, both included: x runs fastest, then y, then z. `cells` has
+ * room for `capacity`. It gives how many of them are held. */
+int32_t cindertide_cells(CindertideClient* client, uint32_t map, const CindertideBlock* low,
+                         const CindertideBlock* high, CindertideCell* cells, int32_t capacity,
+                         size_t cell_size);
+
+/* Your own is predicted. The others are interpolated, a little in the past. */
+typedef struct CindertideEntity {
+  uint32_t id;
+  uint32_t kind;
+  uint32_t map;
+  uint32_t supported;
+  CindertideVec3 position; /* The centre of its feet. */
+  CindertideVec3 velocity; /* Blocks a second. */
+  double health;
+} CindertideEntity;
+
+/* Writes up to `capacity` of the entities in view, in order of id, and gives how many there are. */
+int32_t cindertide_entities(CindertideClient* client, CindertideEntity* entities, int32_t capacity,
+                            size_t entity_size);
+int32_t cindertide_entity(CindertideClient* client, uint32_t id, CindertideEntity* entity,
+                          size_t entity_size);
+
+/* Something that the game's script has attached to an entity. The value is any bytes. */
+typedef struct CindertideField {
+  uint64_t value_size;
+  const char* key;
+  const char* value;
+} CindertideField;
+
+/* In order of key. */
+int32_t cindertide_entity_field(CindertideClient* client, uint32_t id, int32_t index,
+                                CindertideField* field, size_t field_size);
+
+/* ---- What the player does. It goes out with the next update. ---- */
+
+enum { CINDERTIDE_JUMP = 1 };
+
+/* Holds until the next call. The direction on the map is full speed at length 1, and no faster
+ * beyond. A button counts for at least one tick, however soon it is let go. It gives 0. */
+int32_t cindertide_steer(CindertideClient* client, double move_x, double move_y, uint32_t buttons);
+
+enum { CINDERTIDE_DIG = 0, CINDERTIDE_BUILD = 1, CINDERTIDE_POUR = 2, CINDERTIDE_IGNITE = 3 };
+
+/* The rest fail unless the state is PLAYING. */
+
+/* `substance` names the material to build with or the fluid to pour, and may else be NULL. It gives
+ * the edit's number, which comes back in EDIT_ANSWERED. Answers may come in another order. */
+int64_t cindertide_edit(CindertideClient* client, int32_t action, const CindertideBlock* block,
+                        const char* substance);
+
+/* A line of chat, and a message to the game's script. Both give 0. */
+int32_t cindertide_say(CindertideClient* client, const char* text);
+int32_t cindertide_send(CindertideClient* client, const char* name, const void* data, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*, readability-identifier-naming) */
+
+#endif
