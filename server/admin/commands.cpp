@@ -54,9 +54,10 @@ Parameters box_words() {
 }
 
 void add_world_commands(std::vector<CommandSpec>& table) {
-  const Parameters import_options = options(
-      word("as", kSubstance) + word("palette", kText) + word("frame", kInteger, 0, INT32_MAX) +
-      word("height", kInteger, 1, kMaxMapHeight) + word("water", kInteger, 0, kMaxMapHeight));
+  const Parameters import_options =
+      options(word("as", kSubstance) + word("palette", kText) +
+              word("frame", kInteger, 0, INT32_MAX) + word("height", kInteger, 1, kMaxMapHeight) +
+              word("water", kInteger, 0, kMaxMapHeight) + word("encoding", kText));
   table.insert(table.end(), {{{"fill", box_words() + word("MATERIAL", kSubstance)},
                               handler::fill,
                               "Fills a box with a material or a fluid."},

@@ -111,10 +111,14 @@ class Script {
 Result<std::size_t> execute(const Settings& settings, int input, const std::string& name) {
   const Result<std::unique_ptr<Game>> game = open_game(settings, {write_log});
   if (!game) return game.error();
-  std::unique_ptr<Rules> rules = start_script(**game, settings.script, write_log);
+  Result<std::unique_ptr<Rules>> rules = start_script(**game, settings.script, write_log);
+  if (!rules) {
+    std::ignore = (*game)->close();
+    return rules.error();
+  }
   Script script(**game, input, name);
   const Status ran = script.run();
-  rules.reset();
+  rules->reset();
   if (const Status saved = (*game)->close(); !saved) return saved.error();
   if (!ran) return ran.error();
   return script.failures();

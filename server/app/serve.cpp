@@ -68,10 +68,17 @@ class Daemon {
         agones_(agones),
         network_(listeners.network()),
         sessions_(game, settings, write_log),
-        rules_(start_script(game, settings.script, write_log)),
         console_(game, console_options()),
         remote_(game, console_options(), settings.listeners.admin.folder, listeners.commands(),
                 [](const std::string& text) { spdlog::info("{}", text); }) {}
+
+  // Apart from the constructor, since it can fail.
+  Status load_script(const ScriptSettings& settings) {
+    Result<std::unique_ptr<Rules>> rules = start_script(game_, settings, write_log);
+    if (!rules) return rules.error();
+    rules_ = *std::move(rules);
+    return Ok{};
+  }
 
   void run() {
     if (Store* store = game_.store())
@@ -187,13 +194,17 @@ Status serve(const Settings& settings) {
   if (!settings.data_folder) spdlog::warn("there is no --data DIR, so the world is lost at exit");
   const Result<std::unique_ptr<Game>> game = open_game(settings, {write_log, stop_requested});
   if (!game) return stop_requested() ? Status(Ok{}) : game.error();
+  Status started = Ok{};
   if (!stop_requested()) {
     std::optional<Transfers> transfers;
     if (!settings.fleet.transfer.secret.empty())
       transfers.emplace(**game, settings.fleet.transfer, write_log);
-    Daemon(settings, **game, **listeners, agones.get()).run();
+    Daemon daemon(settings, **game, **listeners, agones.get());
+    started = daemon.load_script(settings.script);
+    if (started) daemon.run();
   }
-  return (*game)->close();
+  const Status closed = (*game)->close();
+  return started ? closed : started;
 }
 
 }  // namespace

@@ -41,6 +41,9 @@ class Rules {
   // The player is in the roster during all of these.
   virtual void joined(EntityId player) = 0;
   virtual void leaving(EntityId player) = 0;
+  // The player's connection is lost while their body waits, and is back.
+  virtual void dropped(EntityId /*player*/) {}
+  virtual void resumed(EntityId /*player*/) {}
   virtual void received(EntityId player, const message::GameMessage& message) = 0;
   virtual void transfer_failed(EntityId /*player*/, const std::string& /*reason*/) {}
   // These two give nothing to allow it, or else the reason, which may be empty.

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "server/config/reader/text.h"
 #include "server/game/roster.h"
 #include "server/game/script_data.h"
 #include "server/script/caller.h"
@@ -21,7 +22,6 @@ class Scripts final : public Rules {
     game.publish();
     restore_data(game);
     game.set_rules(this);
-    std::ignore = reload();
   }
   ~Scripts() override { host_.game.set_rules(nullptr); }
 
@@ -34,9 +34,7 @@ class Scripts final : public Rules {
     regions_.forget_regions();
     if (loaded) return loaded;
     program_ = std::move(old);
-    caller_.note_failure(
-        loaded.error().message +
-        (program_ ? "; the old script stays" : "; players cannot edit until `reload` succeeds"));
+    if (program_) caller_.note_failure(loaded.error().message + "; the old script stays");
     return loaded;
   }
 
@@ -211,10 +209,14 @@ class Scripts final : public Rules {
 }  // namespace
 }  // namespace script
 
-std::unique_ptr<Rules> start_script(Game& game, const ScriptSettings& settings,
-                                    std::function<void(LogLevel, const std::string&)> log) {
-  if (settings.path.empty()) return nullptr;
-  return std::make_unique<script::Scripts>(game, settings, std::move(log));
+Result<std::unique_ptr<Rules>> start_script(Game& game, const ScriptSettings& settings,
+                                            std::function<void(LogLevel, const std::string&)> log) {
+  if (settings.path.empty()) return std::unique_ptr<Rules>();
+  std::unique_ptr<Rules> rules = std::make_unique<script::Scripts>(game, settings, std::move(log));
+  if (const Status loaded = rules->reload(); !loaded) {
+    return Error{"the script does not load: " + printable(loaded.error().message)};
+  }
+  return rules;
 }
 
 }  // namespace cindertide

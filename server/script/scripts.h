@@ -13,9 +13,9 @@ namespace cindertide {
 class Game;
 
 // Loads script.path, and is the game's rules for as long as the result lives, which must be longer
-// than any player. Null if there is no path. A script that fails is logged, and waits for `reload`.
+// than any player. Null if there is no path. Fails if the script does not load.
 // What a script wrote reaches the log only escaped.
-std::unique_ptr<Rules> start_script(Game& game, const ScriptSettings& settings,
-                                    std::function<void(LogLevel, const std::string&)> log);
+Result<std::unique_ptr<Rules>> start_script(Game& game, const ScriptSettings& settings,
+                                            std::function<void(LogLevel, const std::string&)> log);
 
 }  // namespace cindertide

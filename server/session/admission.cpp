@@ -17,7 +17,12 @@ Admission::Admission(Stage& stage, Seats& seats, const Settings& settings)
 }
 
 std::size_t Admission::cost_of(const Session& session) const {
-  return gate_.is_slow() && session.hello().resume_key.empty() ? kSignatureCost : 1;
+  return gate_.credentials().is_slow() && session.hello().resume_key.empty() ? kSignatureCost : 1;
+}
+
+bool Admission::waits_for_keys(Session& session, Moment now) {
+  return !session.visitor() && session.hello().resume_key.empty() &&
+         credentials().must_wait(session.hello(), session.link(), now);
 }
 
 bool Admission::admit(Session& session, const UdpKeys& keys, Moment now, Outbound& out) {
@@ -36,7 +41,7 @@ bool Admission::admit(Session& session, const UdpKeys& keys, Moment now, Outboun
 Seat* Admission::resume(Session& session, const message::Hello& hello, message::Welcome& welcome,
                         Moment now) {
   Link& link = session.link();
-  if (!gate_.trusts(link)) return nullptr;
+  if (!gate_.credentials().trusts(link)) return nullptr;
   Seat* seat = seats_.find_resume_key(hello.resume_key);
   if (seat == nullptr) {
     link.end(GoodbyeReason::kCannotResume,

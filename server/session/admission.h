@@ -13,12 +13,16 @@ class Admission {
  public:
   Admission(Stage& stage, Seats& seats, const Settings& settings);
 
+  Credentials& credentials() { return gate_.credentials(); }
+
   // How many joins' worth of time admit() takes for it.
   std::size_t cost_of(const Session& session) const;
   // For a session that wants to join, at every tick. True while it must wait for another server,
   // and if its link is then ended.
   bool holds(Session& session);
-  // After that. False if it is refused, with its link ended, or if holds() must be asked again.
+  // Likewise, while its token waits for the issuer's keys.
+  bool waits_for_keys(Session& session, Moment now);
+  // After those. False if it is refused, with its link ended, or if holds() must be asked again.
   bool admit(Session& session, const UdpKeys& keys, Moment now, Outbound& out);
 
  private:

@@ -16,7 +16,7 @@ bool Admission::holds(Session& session) {
   if (!visitor && !hello.resume_key.empty()) {
     const Trip* trip = departures.owner_of(hello.resume_key);
     if (trip == nullptr || !departures.is_away(trip->identity)) return false;
-    if (!gate_.trusts(session.link())) return true;
+    if (!gate_.credentials().trusts(session.link())) return true;
     visitor = Visitor{trip->name, trip->identity};
   }
   if (!visitor || !departures.is_away(visitor->identity)) return false;
@@ -32,7 +32,7 @@ bool Admission::holds(Session& session) {
 // A client that would be turned away never counts as waiting, so its player stays at the source.
 bool Admission::redeem_ticket(Session& session) {
   Link& link = session.link();
-  if (!gate_.trusts(link)) return false;
+  if (!gate_.credentials().trusts(link)) return false;
   Transfers* transfers = stage_.game.transfers();
   const Result<const Trip*> trip =
       transfers != nullptr ? transfers->arrivals().show(session.hello().ticket, raw(link.id()))

@@ -31,59 +31,19 @@ std::string as_name(std::string_view text) {
   return name;
 }
 
-std::string wanted(const LoginSettings& settings) {
-  if (!settings.tokens.enabled()) return "a password";
-  return settings.password.empty() ? "a token" : "a password or a token";
-}
-
 }  // namespace
 
 std::optional<Visitor> Gate::identify(const message::Hello& hello, Link& link, Moment now) {
-  if (!settings_.needs_credential()) return identify_guest(hello, link);
-  if (!trusts(link)) return std::nullopt;
-  if (trimmed(hello.credential).empty())
-    return refuse(link, "this server needs " + wanted(settings_));
-  if (failures_.is_spent(link.peer(), now.time)) {
-    link.end(GoodbyeReason::kTooManyFailures, "this address has failed to log in too often: wait " +
-                                                  std::to_string(kFailureInterval.count()) + " s");
-    return std::nullopt;
-  }
-  if (!settings_.password.empty() &&
-      same_secret(trimmed(without_bom(hello.credential)), settings_.password)) {
-    return identify_guest(hello, link);
-  }
-  if (settings_.tokens.enabled()) return identify_bearer(hello, link, now);
-  failures_.charge(link.peer(), now.time, kFailureInterval);
-  return refuse(link, "the password is wrong");
-}
-
-std::optional<Visitor> Gate::identify_bearer(const message::Hello& hello, Link& link, Moment now) {
-  const std::string_view token = trimmed(without_bom(hello.credential));
-  if (const Status genuine = check_signature(settings_.tokens, token); !genuine) {
-    failures_.charge(link.peer(), now.time, kFailureInterval);
-    return refuse(link, (settings_.password.empty() ? "" : "that is not the password, and ") +
-                            genuine.error().message);
-  }
-  const Result<Bearer> bearer = read_claims(settings_.tokens, token, wall_time());
-  if (!bearer) return refuse(link, bearer.error().message);
+  const std::optional<Bearer> bearer = credentials_.check(hello, link, now);
+  if (!bearer) return std::nullopt;
+  if (bearer->identity.empty()) return identify_guest(hello, link);
   std::string name = as_name(bearer->name);
   if (name.empty()) name = hello.name.empty() ? as_name(bearer->identity) : hello.name;
   return Visitor{std::move(name), bearer->identity};
 }
 
-bool Gate::trusts(Link& link) const {
-  if (!settings_.needs_credential() || allow_plaintext_ || link.is_secure() ||
-      link.peer().is_loopback()) {
-    return true;
-  }
-  link.end(GoodbyeReason::kNeedsTls,
-           "this server takes " + wanted(settings_) +
-               " from another machine only by TLS (tls.certificate, net.allow_plaintext)");
-  return false;
-}
-
 bool Gate::admits(const std::string& identity, Link& link) const {
-  bool allowed = !settings_.allow_list || is_operator(game_, identity);
+  bool allowed = !allow_list_ || is_operator(game_, identity);
   for (const Party& party : {Party{identity}, Party{address_label(link.peer().address), true}}) {
     if (const auto reason = find_listed(game_, RightsList::kBans, party)) {
       link.end(GoodbyeReason::kBanned, std::string(*reason));
@@ -96,8 +56,9 @@ bool Gate::admits(const std::string& identity, Link& link) const {
 }
 
 std::string Gate::policy() const {
-  const std::string who = settings_.allow_list ? "anyone on the allow list" : "anyone";
-  return who + " may join" + (settings_.needs_credential() ? " with " + wanted(settings_) : "");
+  const std::string who = allow_list_ ? "anyone on the allow list" : "anyone";
+  const std::string wanted = credentials_.wanted();
+  return who + " may join" + (wanted.empty() ? "" : " with " + wanted);
 }
 
 }  // namespace cindertide

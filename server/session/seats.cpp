@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/config/reader/text.h"
+#include "server/game/rules.h"
 #include "server/login/secrets.h"
 
 namespace cindertide {
@@ -44,11 +45,15 @@ void Seats::drop(Seat& seat, const Endpoint& from, Moment now) {
   seat.session = nullptr;
   seat.player.detach(now);
   dropped_.push_back({&seat, from.host(), now.tick});
+  if (Rules* rules = stage_.game.rules()) rules->dropped(seat.player.entity());
 }
 
 void Seats::reconnect(Seat& seat, const Terminal& terminal) {
-  std::erase_if(dropped_, [&](const Dropped& each) { return each.seat == &seat; });
+  const bool was_dropped =
+      std::erase_if(dropped_, [&](const Dropped& each) { return each.seat == &seat; }) > 0;
   seat.player.attach(terminal);
+  if (Rules* rules = stage_.game.rules(); rules != nullptr && was_dropped)
+    rules->resumed(seat.player.entity());
 }
 
 void Seats::remove(Seat& seat) {

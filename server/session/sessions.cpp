@@ -78,6 +78,7 @@ class Sessions::State {
     return out;
   }
 
+  Credentials& credentials() { return admission_.credentials(); }
   const SessionCounters& counters() const { return stage_.counters; }
 
  private:
@@ -168,6 +169,7 @@ class Sessions::State {
     for (auto next = clients_.begin(); next != clients_.end() && spent < kJoinsPerTick; ++next) {
       Client& client = next->second;
       if (!client.session.wants_to_join() || admission_.holds(client.session)) continue;
+      if (admission_.waits_for_keys(client.session, now_)) continue;
       spent += admission_.cost_of(client.session);
       UdpKeys keys = random_udp_keys();
       while (by_token_.contains(key_of(keys.token))) keys = random_udp_keys();
@@ -266,6 +268,9 @@ Outbound Sessions::tick(const Inbound& inbound, Clock::time_point now) {
   return state_->tick(inbound, now);
 }
 Outbound Sessions::stop() { return state_->stop(); }
+void Sessions::replace_credentials(const LoginSettings& settings) {
+  state_->credentials().replace(settings);
+}
 const SessionCounters& Sessions::counters() const { return state_->counters(); }
 
 }  // namespace cindertide

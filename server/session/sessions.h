@@ -35,6 +35,9 @@ class Sessions {
   // Says goodbye to everyone.
   Outbound stop();
 
+  // The password and keys for later logins.
+  void replace_credentials(const LoginSettings& settings);
+
   const SessionCounters& counters() const;
 
  private:

@@ -27,8 +27,9 @@ struct Region {
   std::string name;
   MapId map{};
   Box box;
-  // An identity, or empty for nobody. The rules do not read it.
+  // Identities, which the simulation does not read. `owner` is empty if there are none.
   std::string owner;
+  std::vector<std::string> other_owners;
 
   friend bool operator==(const Region&, const Region&) = default;
 };

@@ -34,9 +34,16 @@ class ScriptedGame {
   void start_file(const std::filesystem::path& file) {
     rules_.reset();
     settings_.path = file;
-    rules_ = start_script(net_.game(), settings_, [this](LogLevel level, const std::string& line) {
-      (level == LogLevel::kError ? errors_ : printed_).push_back(line.substr(line.find(' ') + 1));
-    });
+    auto rules =
+        start_script(net_.game(), settings_, [this](LogLevel level, const std::string& line) {
+          (level == LogLevel::kError ? errors_ : printed_)
+              .push_back(line.substr(line.find(' ') + 1));
+        });
+    if (rules) {
+      rules_ = *std::move(rules);
+    } else {
+      errors_.push_back(rules.error().message);
+    }
   }
 
   std::string run(const std::string& line) { return Console(net_.game(), {}).run(line)->text; }

@@ -75,12 +75,12 @@ TEST(Password, GuessesStopThatAddressAloneForAWhile) {
   const auto attempt = [&](const char* password, std::uint8_t host) {
     return outcome(net, net.connect_from_afar({.credential = password}, true, host));
   };
-  for (int guess = 0; guess < Gate::kFreeFailures; ++guess) {
+  for (int guess = 0; guess < Credentials::kFreeFailures; ++guess) {
     EXPECT_THAT(attempt("wrong", 1), StartsWith("bad_login"));
   }
   EXPECT_THAT(attempt("right", 1), StartsWith("too_many_failures"));
   EXPECT_EQ(attempt("right", 2), "playing");
-  net.stall(Gate::kFailureInterval);
+  net.stall(Credentials::kFailureInterval);
   EXPECT_EQ(attempt("right", 1), "playing");
   EXPECT_EQ(named_counts(net.counters())["goodbye_too_many_failures"], 1);
 }
@@ -126,11 +126,11 @@ TEST(Tokens, GiveTheIdentityAndANameThatIsCutToFit) {
 
 TEST(Tokens, ExpiredOnesAreRefusedButAreNoGuesses) {
   FakeNetwork net({token_setting()});
-  for (int attempt = 0; attempt < 2 * Gate::kFreeFailures; ++attempt) {
+  for (int attempt = 0; attempt < 2 * Credentials::kFreeFailures; ++attempt) {
     EXPECT_EQ(outcome(net, {.credential = token_for({"ann"}, -1s)}),
               "bad_login: the token has expired");
   }
-  for (int attempt = 0; attempt < Gate::kFreeFailures; ++attempt) {
+  for (int attempt = 0; attempt < Credentials::kFreeFailures; ++attempt) {
     EXPECT_THAT(outcome(net, {.credential = token_for({"ann"}) + "A"}), HasSubstr("signature"));
   }
   EXPECT_THAT(outcome(net, {.credential = "a.b.c"}), StartsWith("too_many_failures"));

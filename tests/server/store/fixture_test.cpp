@@ -52,7 +52,7 @@ fs::path this_builds_fixture() {
 std::unique_ptr<Rules> start_keeping(SavedGame& game) {
   ScriptSettings settings = game.settings().script;
   settings.path = game.write("keep.lua", kKeepingScript);
-  return start_script(*game, settings, game.hooks().log);
+  return must(start_script(*game, settings, game.hooks().log));
 }
 
 std::string seat(Game& game, const std::string& identity) {
