@@ -42,14 +42,15 @@ auto write(Builder& builder, const message::Hello& hello) {
   const auto guest_key = write_text(builder, hello.guest_key);
   const auto resume_key = write_text(builder, hello.resume_key);
   return fb::CreateHello(builder, hello.version, name, credential, guest_key, resume_key,
-                         write_text(builder, hello.ticket));
+                         write_text(builder, hello.ticket), hello.wants_players);
 }
 
 Decoded read(const fb::Hello& hello) {
-  return {message::Hello{
-      hello.version(), flatbuffers::GetString(hello.name()),
-      flatbuffers::GetString(hello.credential()), flatbuffers::GetString(hello.guest_key()),
-      flatbuffers::GetString(hello.resume_key()), flatbuffers::GetString(hello.ticket())}};
+  return {message::Hello{hello.version(), flatbuffers::GetString(hello.name()),
+                         flatbuffers::GetString(hello.credential()),
+                         flatbuffers::GetString(hello.guest_key()),
+                         flatbuffers::GetString(hello.resume_key()),
+                         flatbuffers::GetString(hello.ticket()), hello.wants_players()}};
 }
 
 auto write(Builder& builder, const message::Welcome& welcome) {
@@ -269,6 +270,33 @@ Decoded read(const fb::PlayerState& table) {
       motion}};
 }
 
+auto write(Builder& builder, const message::PlayerList& list) {
+  std::vector<flatbuffers::Offset<fb::ListedPlayer>> joined;
+  joined.reserve(list.joined.size());
+  for (const auto& [entity, name] : list.joined) {
+    joined.push_back(fb::CreateListedPlayer(builder, raw(entity), write_text(builder, name)));
+  }
+  std::vector<std::uint32_t> left;
+  left.reserve(list.left.size());
+  for (const EntityId entity : list.left) left.push_back(raw(entity));
+  return fb::CreatePlayerListDirect(builder, list.is_whole, &joined, &left);
+}
+
+Decoded read(const fb::PlayerList& table) {
+  message::PlayerList list{table.is_whole()};
+  if (table.joined() != nullptr) {
+    for (const fb::ListedPlayer* player : *table.joined()) {
+      std::string name = flatbuffers::GetString(player->name());
+      if (name.size() > kMaxNameBytes) return Error{"a PlayerList has a name that is too long"};
+      list.joined.emplace(EntityId{player->entity()}, std::move(name));
+    }
+  }
+  if (table.left() != nullptr) {
+    for (const std::uint32_t entity : *table.left()) list.left.push_back(EntityId{entity});
+  }
+  return {std::move(list)};
+}
+
 Status at_most(std::size_t size, std::size_t limit, std::string_view what, std::string_view unit) {
   if (size <= limit) return Ok{};
   return Error{std::string(what) + " may have at most " + std::to_string(limit) + " " +
@@ -289,7 +317,7 @@ constexpr std::array kDecoders{
     decode_as<fb::Ping>,        decode_as<fb::Pong>,       decode_as<fb::AuditRequest>,
     decode_as<fb::AuditColumn>, decode_as<fb::AuditEnd>,   decode_as<fb::Chat>,
     decode_as<fb::GameMessage>, decode_as<fb::EntityData>, decode_as<fb::PlayerState>,
-    decode_as<fb::Transfer>};
+    decode_as<fb::Transfer>,    decode_as<fb::PlayerList>};
 static_assert(kDecoders.size() == std::variant_size_v<SessionMessage>);
 
 }  // namespace

@@ -109,6 +109,7 @@ struct Hello {
   std::string guest_key;
   std::string resume_key;
   std::string ticket;
+  bool wants_players = false;
 
   friend bool operator==(const Hello&, const Hello&) = default;
 };
@@ -246,6 +247,15 @@ struct PlayerState {
   friend bool operator==(const PlayerState&, const PlayerState&) = default;
 };
 
+struct PlayerList {
+  bool is_whole = false;
+  // With their names. A player who has a new name is here again.
+  std::map<EntityId, std::string> joined;
+  std::vector<EntityId> left;
+
+  friend bool operator==(const PlayerList&, const PlayerList&) = default;
+};
+
 }  // namespace message
 
 // Each names the limit that is broken.
@@ -258,8 +268,8 @@ using SessionMessage =
     std::variant<message::Hello, message::Welcome, message::Goodbye, message::Inputs,
                  message::EditRequest, message::EditResult, message::Ping, message::Pong,
                  message::AuditRequest, message::AuditColumn, message::AuditEnd, message::Chat,
-                 message::GameMessage, message::EntityData, message::PlayerState,
-                 message::Transfer>;
+                 message::GameMessage, message::EntityData, message::PlayerState, message::Transfer,
+                 message::PlayerList>;
 
 Message encode_session_message(const SessionMessage& value);
 // Fails on a type that is not the session's, and on a body that is malformed or out of range.

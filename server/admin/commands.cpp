@@ -112,7 +112,7 @@ void add_upkeep_commands(std::vector<CommandSpec>& table) {
       table.end(),
       {{{"protect", word("NAME", kText) + box_words() + options(word("owner", kText))},
         handler::protect,
-        "Guards a box from fire, blasts, inflowing fluid, and all players but its owner."},
+        "Guards a box from fire, blasts, inflowing fluid, and all players but its owners."},
        {{"unprotect", word("NAME", kText)}, handler::unprotect, "Removes a protected region."},
        {{"regions", {}}, handler::regions, "Lists the protected regions of all maps."},
        {{"extinguish", optional(box_words())},
@@ -127,7 +127,10 @@ void add_upkeep_commands(std::vector<CommandSpec>& table) {
         "Moves a player or any entity, by default onto the top block."},
        {{"history", block_words() + options(word("limit", kInteger, 1, kMaxHistoryRows))},
         handler::history,
-        "Shows who changed a block, newest first."}});
+        "Shows who changed a block, newest first."},
+       {{"reset-demo", {}},
+        handler::reset_demo,
+        "Puts the demo valley back, but for protected regions."}});
 }
 
 void add_moderation_commands(std::vector<CommandSpec>& table) {
@@ -143,12 +146,13 @@ void add_moderation_commands(std::vector<CommandSpec>& table) {
         "Removes a player, given by entity, identity or name."},
        {{"ban", who + reason},
         handler::ban,
-        "Removes an identity or an address, and keeps it out."},
+        "Keeps out a player, an identity, an address or a range such as 192.0.2.0/24."},
        {{"unban", who}, handler::unban, "Lifts a ban."},
        {{"bans", {}}, handler::bans, "Lists the bans."},
        {{"allow", who},
         handler::allow,
-        "Puts an identity or an address on the list that login.allow_list enforces."},
+        "Puts a player, an identity, an address or a range on the list that login.allow_list "
+        "enforces."},
        {{"disallow", who}, handler::disallow, "Takes it off that list."},
        {{"allowed", {}}, handler::allowed, "Shows that list."},
        {{"op", identity},

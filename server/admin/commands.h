@@ -46,8 +46,10 @@ namespace handler {
 // Applies it, notes it in the history, and publishes.
 Result<Outcome> perform(const Call& call, const Command& command);
 
-// upkeep.cpp: regions, and repairs to the world.
-Handler protect, unprotect, regions, extinguish, drain, teleport, history;
+// regions.cpp.
+Handler protect, unprotect, regions;
+// upkeep.cpp and reset_demo.cpp: repairs to the world.
+Handler extinguish, drain, teleport, history, reset_demo;
 // moderation.cpp: players, and the lists of who may do what.
 Handler players, say, kick, ban, unban, bans, allow, disallow, allowed, op, deop, operators;
 // actions.cpp: these change the world, or its watchers.

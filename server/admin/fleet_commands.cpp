@@ -19,7 +19,7 @@ Result<Json> transfer(const Call& call) {
   const Arguments& given = call.arguments;
   const Result<Departures*> departures = departures_of(call.game);
   if (!departures) return departures.error();
-  const Result<EntityId> player = name_player(call.game, given.get<std::string>("PLAYER"));
+  const Result<EntityId> player = name_player(call, given.get<std::string>("PLAYER"));
   if (!player) return player.error();
   Destination destination{given.find<std::string>("map").value_or("")};
   if (const auto z = given.find<double>("Z")) {

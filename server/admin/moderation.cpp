@@ -1,9 +1,12 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "server/admin/commands.h"
 #include "server/admin/naming.h"
 #include "server/config/reader/text.h"
+#include "server/game/addresses.h"
 #include "server/game/roster.h"
+#include "server/login/secrets.h"
 
 namespace cindertide::handler {
 namespace {
@@ -20,53 +23,56 @@ Result<std::string> read_reason(const Call& call, const char* fallback) {
   return reason;
 }
 
-Result<Party> read_who(const Call& call, bool may_be_address) {
-  const auto word = call.arguments.get<std::string>(may_be_address ? "WHO" : "IDENTITY");
-  if (may_be_address) return name_party(call.game, word);
-  auto identity = name_identity(call.game, word);
-  if (!identity) return identity.error();
-  return Party{*std::move(identity)};
-}
-
 std::vector<EntityId> players_of(Roster& roster, const Party& party) {
   std::vector<EntityId> found;
   for (const auto& [id, entry] : roster.entries()) {
-    if ((party.is_address ? entry.address : entry.identity) == party.text &&
-        !roster.is_dismissed(id)) {
-      found.push_back(id);
-    }
+    const bool matches = party.is_address
+                             ? std::ranges::count(ranges_around(entry.address), party.text) > 0
+                             : entry.identity == party.text;
+    if (matches && !roster.is_dismissed(id)) found.push_back(id);
   }
   return found;
 }
 
-Json describe(const Party& party) {
-  return {{party.is_address ? "address" : "identity", party.text}};
+// How the list is to know a guest who comes back with no key, if it needs to.
+std::optional<GuestAlias> alias_for(Game& game, RightsList list, const NamedParty& who) {
+  const auto& [party, person] = who;
+  if (party.is_address) return std::nullopt;
+  const bool is_guest = party.text.starts_with(kGuestPrefix);
+  // A word that names nobody yet may be a token's identity, or the name of a guest.
+  if (!person) return is_guest ? std::nullopt : std::optional(GuestAlias{party.text});
+  const RefusedVisitors::Entry* refused = game.roster().refused().find(party.text);
+  const bool has_no_key = refused != nullptr && !refused->made_key.empty();
+  const bool is_needed = list == RightsList::kAllowed ? has_no_key : !person->wanted_name.empty();
+  if (!is_guest || !is_needed) return std::nullopt;
+  return GuestAlias{person->wanted_name, person->address};
 }
 
-// An absent identity is no error, but it may have been meant as the name of someone who is here.
-Json count_reply(Game& game, const Party& party, std::size_t players) {
-  Json reply{{"players", players}};
-  if (players > 0 || party.is_address) return reply;
-  if (const Result<EntityId> namesake = name_player(game, party.text)) {
-    reply["note"] = "this is not the player " + in_quotes(party.text) +
-                    " who is here, whose identity is " +
-                    game.roster().entries().at(*namesake).identity;
+// The reply says whom the word was taken to mean.
+Result<Json> enlist(const Call& call, RightsList list, const std::string& note) {
+  const Result<NamedParty> who = name_party(call, call.arguments.get<std::string>("WHO"));
+  if (!who) return who.error();
+  const Party& party = who->party;
+  Status set = set_listed(call.game, list, party, note);
+  if (const auto alias = alias_for(call.game, list, *who); set && alias)
+    set = set_alias(call.game, list, *alias, party.text);
+  if (!set) return set.error();
+  const std::vector<EntityId> present = players_of(call.game.roster(), party);
+  if (list == RightsList::kBans) {
+    for (const EntityId id : present)
+      call.game.roster().dismiss(id, {GoodbyeReason::kBanned, note});
   }
+  Json reply{{"players", present.size()}, {party.is_address ? "address" : "identity", party.text}};
+  if (who->person) reply.update({{"name", who->person->name}, {"address", who->person->address}});
   return reply;
 }
 
-Result<Json> enlist(const Call& call, RightsList list) {
-  const Result<Party> party = read_who(call, list != RightsList::kOperators);
-  if (!party) return party.error();
-  if (const Status set = set_listed(call.game, list, *party, ""); !set) return set.error();
-  return count_reply(call.game, *party, players_of(call.game.roster(), *party).size());
-}
-
 Result<Json> strike(const Call& call, RightsList list, const char* parameter, const char* problem) {
-  const Result<Party> party = read_party(call.arguments.get<std::string>(parameter));
+  const auto word = call.arguments.get<std::string>(parameter);
+  const Result<std::optional<Party>> party = name_entry(call, list, word);
   if (!party) return party.error();
-  if (!find_listed(call.game, list, *party)) return Error{in_quotes(party->text) + problem};
-  if (const Status set = set_listed(call.game, list, *party, std::nullopt); !set)
+  if (!*party) return Error{in_quotes(word) + problem};
+  if (const Status set = set_listed(call.game, list, **party, std::nullopt); !set)
     return set.error();
   return Json{{"ok", true}};
 }
@@ -74,7 +80,10 @@ Result<Json> strike(const Call& call, RightsList list, const char* parameter, co
 Json show(const Call& call, RightsList list, const char* key) {
   Json rows = Json::array();
   for (const auto& [party, note] : all_listed(call.game, list)) {
-    rows.push_back(describe(party));
+    rows.push_back({{party.is_address ? "address" : "identity", party.text}});
+    if (const auto last =
+            party.is_address ? std::nullopt : find_recent_player(call.game, party.text))
+      rows.back()["name"] = last->name;
     if (!note.empty()) rows.back()["reason"] = note;
   }
   return {{key, std::move(rows)}};
@@ -109,7 +118,7 @@ Result<Json> say(const Call& call) {
 }
 
 Result<Json> kick(const Call& call) {
-  const Result<EntityId> player = name_player(call.game, call.arguments.get<std::string>("PLAYER"));
+  const Result<EntityId> player = name_player(call, call.arguments.get<std::string>("PLAYER"));
   if (!player) return player.error();
   const Result<std::string> reason = read_reason(call, "kicked by an operator");
   if (!reason) return reason.error();
@@ -118,16 +127,9 @@ Result<Json> kick(const Call& call) {
 }
 
 Result<Json> ban(const Call& call) {
-  const Result<Party> party = read_who(call, true);
-  if (!party) return party.error();
   const Result<std::string> reason = read_reason(call, "banned by an operator");
   if (!reason) return reason.error();
-  if (const Status set = set_listed(call.game, RightsList::kBans, *party, *reason); !set)
-    return set.error();
-  const std::vector<EntityId> present = players_of(call.game.roster(), *party);
-  for (const EntityId id : present)
-    call.game.roster().dismiss(id, {GoodbyeReason::kBanned, *reason});
-  return count_reply(call.game, *party, present.size());
+  return enlist(call, RightsList::kBans, *reason);
 }
 
 Result<Json> unban(const Call& call) {
@@ -135,13 +137,20 @@ Result<Json> unban(const Call& call) {
 }
 Result<Json> bans(const Call& call) { return show(call, RightsList::kBans, "bans"); }
 
-Result<Json> allow(const Call& call) { return enlist(call, RightsList::kAllowed); }
+Result<Json> allow(const Call& call) { return enlist(call, RightsList::kAllowed, ""); }
 Result<Json> disallow(const Call& call) {
   return strike(call, RightsList::kAllowed, "WHO", " is not on the allow list");
 }
 Result<Json> allowed(const Call& call) { return show(call, RightsList::kAllowed, "allowed"); }
 
-Result<Json> op(const Call& call) { return enlist(call, RightsList::kOperators); }
+Result<Json> op(const Call& call) {
+  const auto identity = name_identity(call, call.arguments.get<std::string>("IDENTITY"));
+  if (!identity) return identity.error();
+  const Status set = set_listed(call.game, RightsList::kOperators, {*identity}, "");
+  if (!set) return set.error();
+  return Json{{"players", players_of(call.game.roster(), {*identity}).size()}};
+}
+
 Result<Json> deop(const Call& call) {
   return strike(call, RightsList::kOperators, "IDENTITY", " is not an operator");
 }

@@ -2,7 +2,6 @@
 
 #include "server/admin/commands.h"
 #include "server/admin/naming.h"
-#include "server/config/reader/text.h"
 #include "server/game/history.h"
 #include "server/game/roster.h"
 
@@ -17,21 +16,6 @@ Result<Json> count_cells(const Call& call, const Command& command) {
   return Json{{"cells", outcome->count}};
 }
 
-Result<std::string> region_name(const Call& call) {
-  const std::string name = lower_case(trimmed(call.arguments.get<std::string>("NAME")));
-  if (printable(name) != name) return Error{"NAME must be UTF-8, with no control characters"};
-  return name;
-}
-
-Result<EntityId> name_body(Game& game, const std::string& word) {
-  const std::optional<std::int64_t> number = parse_integer(word);
-  if (number && std::in_range<std::uint32_t>(*number) &&
-      game.simulation().physics().find(static_cast<EntityId>(*number))) {
-    return static_cast<EntityId>(*number);
-  }
-  return name_player(game, word);
-}
-
 // On the top block, wherever that turns out to be once the land is loaded.
 Result<double> ground_height(Game& game, MapId map, Vec3 place) {
   const BlockPos pos = block_of(place);
@@ -44,34 +28,6 @@ Result<double> ground_height(Game& game, MapId map, Vec3 place) {
 }
 
 }  // namespace
-
-Result<Json> protect(const Call& call) {
-  const Result<std::string> name = region_name(call);
-  if (!name) return name.error();
-  const auto word = call.arguments.find<std::string>("owner");
-  const Result<std::string> owner = word ? name_identity(call.game, *word) : std::string();
-  if (!owner) return owner.error();
-  return count_cells(
-      call, command::Protect{{*name, call.arguments.map().id, call.arguments.box(), *owner}});
-}
-
-Result<Json> unprotect(const Call& call) {
-  const Result<std::string> name = region_name(call);
-  if (!name) return name.error();
-  return count_cells(call, command::Unprotect{*name});
-}
-
-Result<Json> regions(const Call& call) {
-  Json rows = Json::array();
-  for (const auto& [name, region] : call.game.simulation().protection().regions()) {
-    const auto [low, high] = region.box;
-    rows.push_back({{"name", name},
-                    {"map", region.map},
-                    {"box", {low.x, low.y, low.z, high.x, high.y, high.z}},
-                    {"owner", region.owner.empty() ? Json() : Json(region.owner)}});
-  }
-  return Json{{"regions", std::move(rows)}};
-}
 
 Result<Json> extinguish(const Call& call) {
   const Arguments& given = call.arguments;
@@ -90,7 +46,7 @@ Result<Json> drain(const Call& call) {
 
 Result<Json> teleport(const Call& call) {
   const Arguments& given = call.arguments;
-  const Result<EntityId> body = name_body(call.game, given.get<std::string>("PLAYER"));
+  const Result<EntityId> body = name_body(call, given.get<std::string>("PLAYER"));
   if (!body) return body.error();
   Vec3 feet{given.get<double>("X"), given.get<double>("Y"), 0};
   const std::optional<double> z = given.find<double>("Z");

@@ -2,6 +2,7 @@
 
 #include "server/config/settings.h"
 #include "server/game/history.h"
+#include "server/game/region_names.h"
 #include "server/game/roster.h"
 #include "server/game/rules.h"
 #include "server/game/watchers.h"
@@ -43,7 +44,8 @@ Game::Game(const Settings& settings, std::unique_ptr<ThreadPool> pool, std::uniq
       replicator_(std::make_unique<Replicator>(simulation_, *pool_)),
       watchers_(std::make_unique<Watchers>(simulation_, *replicator_)),
       roster_(std::make_unique<Roster>(*replicator_)),
-      history_(std::make_unique<History>(*this, settings.history_entries)) {}
+      history_(std::make_unique<History>(*this, settings.history_entries)),
+      region_names_(std::make_unique<RegionNames>(simulation_.protection())) {}
 
 Game::~Game() = default;
 

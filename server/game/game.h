@@ -16,6 +16,7 @@
 namespace cindertide {
 
 class History;
+class RegionNames;
 class Replicator;
 class Roster;
 class Rules;
@@ -86,6 +87,7 @@ class Game {
   Watchers& watchers() { return *watchers_; }
   Roster& roster() { return *roster_; }
   History& history() { return *history_; }
+  RegionNames& region_names() { return *region_names_; }
   // Null while the game has no script.
   Rules* rules() { return rules_; }
   void set_rules(Rules* rules) { rules_ = rules; }
@@ -119,6 +121,7 @@ class Game {
   std::unique_ptr<Watchers> watchers_;
   std::unique_ptr<Roster> roster_;
   std::unique_ptr<History> history_;
+  std::unique_ptr<RegionNames> region_names_;
   Rules* rules_ = nullptr;
   Transfers* transfers_ = nullptr;
   std::size_t players_ = 0;

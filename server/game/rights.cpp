@@ -1,25 +1,23 @@
 #include "server/game/rights.h"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
+#include <array>
 
-#include "server/config/reader/text.h"
+#include "server/config/reader/names.h"
+#include "server/game/addresses.h"
 #include "server/login/secrets.h"
 
 namespace cindertide {
 namespace {
 
-using Address = std::array<std::uint8_t, 16>;
-
-constexpr std::array<std::uint8_t, 12> kMappedV4{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF};
-constexpr std::string_view kV6Range = "/64";
 // A record's key starts with one of these, so that no identity can pass for an address.
 constexpr char kAddressMark = 'a';
 constexpr char kIdentityMark = 'i';
+// From an alias to the identity.
+constexpr const char* kAliasTable = "guest_aliases";
 
-std::string_view table_of(RightsList list) {
-  static constexpr std::array<std::string_view, 3> kTables{"bans", "allowed", "operators"};
+std::string table_of(RightsList list) {
+  static constexpr std::array<const char*, 3> kTables{"bans", "allowed", "operators"};
   return kTables.at(raw(list));
 }
 
@@ -27,53 +25,48 @@ std::string key_of(const Party& party) {
   return (party.is_address ? kAddressMark : kIdentityMark) + party.text;
 }
 
-std::optional<Address> read_address_bytes(std::string_view text) {
-  if (text.starts_with('[')) {
-    text = text.substr(1, text.find(']') - 1);
-  } else if (std::ranges::count(text, ':') == 1 && parse_integer(text.substr(text.find(':') + 1))) {
-    text = text.substr(0, text.find(':'));
+// A folded name can be too long for a key, so this has its hash.
+std::string key_of(RightsList list, const GuestAlias& alias) {
+  return table_of(list) + ' ' + alias.address + ' ' + fingerprint(folded_name(alias.name));
+}
+
+Status remove_aliases(Game& game, RightsList list, const std::string& identity) {
+  const std::string prefix = table_of(list);
+  std::vector<std::string> keys;
+  for (const auto& [key, target] : game.records().table(kAliasTable)) {
+    if (target == identity && key.starts_with(prefix)) keys.push_back(key);
   }
-  const std::string bare(text);
-  Address address{};
-  if (inet_pton(AF_INET6, bare.c_str(), address.data()) == 1) return address;
-  std::ranges::copy(kMappedV4, address.begin());
-  if (inet_pton(AF_INET, bare.c_str(), &address[kMappedV4.size()]) == 1) return address;
-  return std::nullopt;
+  for (const std::string& key : keys) {
+    if (Status removed = game.change_record({kAliasTable, key}); !removed) return removed;
+  }
+  return Ok{};
+}
+
+bool owns(const Region& region, const std::string& identity) {
+  return region.owner == identity || std::ranges::count(region.other_owners, identity) > 0;
 }
 
 }  // namespace
-
-std::string address_label(Address address) {
-  std::array<char, INET6_ADDRSTRLEN> text{};
-  if (std::equal(kMappedV4.begin(), kMappedV4.end(), address.begin())) {
-    return inet_ntop(AF_INET, &address[kMappedV4.size()], text.data(), text.size());
-  }
-  std::fill(address.begin() + (sizeof address / 2), address.end(), 0);
-  return inet_ntop(AF_INET6, address.data(), text.data(), text.size()) + std::string(kV6Range);
-}
-
-Result<Party> read_party(std::string_view text) {
-  text = trimmed(text);
-  const std::size_t slash = std::min(text.find('/'), text.size());
-  if (const std::optional<Address> address = read_address_bytes(text.substr(0, slash))) {
-    std::string label = address_label(*address);
-    if (label.ends_with(text.substr(slash))) return Party{std::move(label), true};
-    return Error{in_quotes(text) + " is a range: give one IPv4 address, or one IPv6 /64"};
-  }
-  if (text.empty() || text.size() > kMaxIdentityBytes || printable(text) != text) {
-    return Error{"an identity is 1 to " + std::to_string(kMaxIdentityBytes) +
-                 " bytes of plain text, and " + in_quotes(text) + " is not"};
-  }
-  return Party{std::string(text)};
-}
 
 std::optional<std::string_view> find_listed(const Game& game, RightsList list, const Party& party) {
   return game.records().find(table_of(list), key_of(party));
 }
 
+std::optional<std::string_view> find_listed_address(const Game& game, RightsList list,
+                                                    std::string_view address) {
+  if (game.records().table(table_of(list)).empty()) return std::nullopt;
+  for (const std::string& range : ranges_around(address)) {
+    if (const auto note = find_listed(game, list, {range, true})) return note;
+  }
+  return std::nullopt;
+}
+
 Status set_listed(Game& game, RightsList list, const Party& party,
                   std::optional<std::string> note) {
-  return game.change_record({std::string(table_of(list)), key_of(party), std::move(note)});
+  if (!note && !party.is_address) {
+    if (Status removed = remove_aliases(game, list, party.text); !removed) return removed;
+  }
+  return game.change_record({table_of(list), key_of(party), std::move(note)});
 }
 
 std::vector<std::pair<Party, std::string_view>> all_listed(const Game& game, RightsList list) {
@@ -84,15 +77,25 @@ std::vector<std::pair<Party, std::string_view>> all_listed(const Game& game, Rig
   return entries;
 }
 
+Status set_alias(Game& game, RightsList list, const GuestAlias& alias,
+                 std::optional<std::string> identity) {
+  return game.change_record({kAliasTable, key_of(list, alias), std::move(identity)});
+}
+
+std::optional<std::string> find_alias(const Game& game, RightsList list, const GuestAlias& alias) {
+  const auto identity = game.records().find(kAliasTable, key_of(list, alias));
+  return identity ? std::optional(std::string(*identity)) : std::nullopt;
+}
+
 bool is_operator(const Game& game, const std::string& identity) {
   return find_listed(game, RightsList::kOperators, {identity}).has_value();
 }
 
 const Region* region_against(const Game& game, const std::string& identity, MapId map,
                              BlockPos pos) {
-  if (!game.world().is_shielded(map, pos) || is_operator(game, identity)) return nullptr;
+  if (!game.world().is_shielded(map, pos)) return nullptr;
   for (const Region* region : game.simulation().protection().regions_touching(map, Box::of(pos))) {
-    if (region->owner != identity) return region;
+    if (!owns(*region, identity)) return region;
   }
   return nullptr;
 }

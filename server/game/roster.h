@@ -1,12 +1,17 @@
 // Who is playing, and the way to send them a message.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "protocol/wire/session_messages.h"
+#include "server/game/look_alike.h"
+#include "server/game/refused_visitors.h"
 #include "server/replication/replicator.h"
 
 namespace cindertide {
@@ -25,14 +30,25 @@ class Roster {
   explicit Roster(Replicator& replicator) : replicator_(replicator) {}
 
   // A player is known by the id of their body.
-  void set(EntityId player, Entry entry) { entries_.insert_or_assign(player, std::move(entry)); }
-  void remove(EntityId player) { entries_.erase(player); }
+  // No other player's name may look like theirs.
+  void set(EntityId player, Entry entry);
+  void remove(EntityId player);
   const Entry* find(EntityId player) const;
   const std::map<EntityId, Entry>& entries() const { return entries_; }
+  // Whatever the letter case and the form of its accents.
+  std::optional<EntityId> find_name(std::string_view name) const;
+  bool has_look_alike(const LookKeys& keys, EntityId except) const;
+
+  RefusedVisitors& refused() { return refused_; }
 
   // False if there is no such player.
   bool send(EntityId player, const SessionMessage& message);
   void broadcast(const SessionMessage& message);
+
+  // The player's present connection gets the whole PlayerList, and then its changes.
+  void add_list_reader(EntityId player) { new_list_readers_.insert(player); }
+  // Once a tick, after the joins.
+  void send_player_lists();
 
   // The sessions remove the player before they act on anything more that the player sends.
   void dismiss(EntityId player, message::Goodbye goodbye) {
@@ -42,8 +58,19 @@ class Roster {
   std::map<EntityId, message::Goodbye> take_dismissals() { return std::exchange(dismissals_, {}); }
 
  private:
+  void forget_looks(const std::string& name);
+  void send_to(const std::set<EntityId>& players, const SessionMessage& message);
+
   Replicator& replicator_;
   std::map<EntityId, Entry> entries_;
+  // One index for each of a name's LookKeys.
+  std::array<std::map<std::string, EntityId>, 2> by_look_;
+  RefusedVisitors refused_;
+  std::set<EntityId> list_readers_;
+  // Since the last send_player_lists().
+  std::set<EntityId> new_list_readers_;
+  std::set<EntityId> newly_listed_;
+  std::vector<EntityId> newly_left_;
   std::map<EntityId, message::Goodbye> dismissals_;
 };
 

@@ -1,7 +1,10 @@
 #include "server/session/admission.h"
 
+#include "server/game/addresses.h"
+#include "server/game/recent_players.h"
 #include "server/session/crossing.h"
 #include "server/session/places.h"
+#include "server/session/player_name.h"
 #include "server/transfer/transfers.h"
 
 namespace cindertide {
@@ -48,9 +51,9 @@ Seat* Admission::resume(Session& session, const message::Hello& hello, message::
              "the player is gone, so log in again (login.resume_seconds)");
     return nullptr;
   }
-  if (!gate_.admits(seat->player.identity(), link)) return nullptr;
+  if (!gate_.admits(seat->login, link)) return nullptr;
   ++stage_.counters.resumes;
-  welcome.guest_key = seat->guest_key;
+  welcome.guest_key = seat->login.guest_key;
   // No goodbye: if this Hello was an old attempt that came late, the live client resumes again.
   return take_over(*seat, session,
                    {GoodbyeReason::kConnectionLost, "resumed on another connection"}, now);
@@ -60,7 +63,7 @@ Seat* Admission::log_in(Session& session, const message::Hello& hello, message::
                         Moment now) {
   std::optional<Visitor> visitor = session.visitor();
   if (!visitor) visitor = gate_.identify(hello, session.link(), now);
-  if (!visitor || !gate_.admits(visitor->identity, session.link())) return nullptr;
+  if (!visitor || !gate_.admits(*visitor, session.link())) return nullptr;
   if (Transfers* transfers = stage_.game.transfers();
       transfers != nullptr && transfers->departures().is_away(visitor->identity)) {
     session.visitor() = std::move(visitor);
@@ -68,15 +71,17 @@ Seat* Admission::log_in(Session& session, const message::Hello& hello, message::
   }
   welcome.guest_key = visitor->guest_key;
   Seat* seat = seats_.find_identity(visitor->identity);
-  seat =
-      seat == nullptr
-          ? add_player(session, *std::move(visitor), now)
-          : take_over(*seat, session,
-                      {GoodbyeReason::kReplaced, "this player has logged in on another connection"},
-                      now);
-  if (seat == nullptr) return nullptr;
+  if (seat == nullptr) {
+    seat = add_player(session, *visitor, now);
+    if (seat == nullptr) return nullptr;
+  } else {
+    if (!visitor->name.empty())
+      seat->player.rename(name_visitor(*visitor, seat->player.entity(), session));
+    take_over(*seat, session,
+              {GoodbyeReason::kReplaced, "this player has logged in on another connection"}, now);
+  }
   ++stage_.counters.joins;
-  seat->guest_key = welcome.guest_key;
+  seat->login = *std::move(visitor);
   seats_.issue_resume_key(*seat);
   return seat;
 }
@@ -98,8 +103,15 @@ Seat* Admission::add_player(Session& session, Visitor visitor, Moment now) {
     link.end(GoodbyeReason::kNoBody, "cannot spawn a player: " + body.error().message);
     return nullptr;
   }
-  if (visitor.name.empty()) visitor.name = "guest-" + std::to_string(raw(body->id));
+  visitor.name = name_visitor(visitor, body->id, session);
   return &seats_.add(*body, visitor, session.open_terminal(), now);
+}
+
+std::string Admission::name_visitor(const Visitor& visitor, EntityId body, Session& session) {
+  std::string name = choose_name(stage_.game, visitor.name, visitor.identity, body);
+  remember_player(stage_.game, {visitor.identity, name, visitor.name,
+                                address_label(session.link().peer().address)});
+  return name;
 }
 
 Seat* Admission::take_over(Seat& seat, Session& session, const message::Goodbye& for_old_session,

@@ -33,6 +33,8 @@ class Admission {
                Moment now);
   bool redeem_ticket(Session& session);
   Seat* add_player(Session& session, Visitor visitor, Moment now);
+  // Chooses the name that others see, and remembers who had it.
+  std::string name_visitor(const Visitor& visitor, EntityId body, Session& session);
   Seat* take_over(Seat& seat, Session& session, const message::Goodbye& for_old_session,
                   Moment now);
 

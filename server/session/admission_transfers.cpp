@@ -42,7 +42,7 @@ bool Admission::redeem_ticket(Session& session) {
     return false;
   }
   Visitor visitor{(*trip)->name, (*trip)->identity};
-  if (!gate_.admits(visitor.identity, link) || !transfers->arrivals().wait(**trip)) return false;
+  if (!gate_.admits(visitor, link) || !transfers->arrivals().wait(**trip)) return false;
   session.visitor() = std::move(visitor);
   return true;
 }

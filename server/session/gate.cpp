@@ -1,58 +1,93 @@
 #include "server/session/gate.h"
 
+#include "server/config/reader/names.h"
 #include "server/config/reader/text.h"
+#include "server/game/addresses.h"
 #include "server/game/rights.h"
+#include "server/game/roster.h"
 #include "server/login/secrets.h"
 
 namespace cindertide {
-namespace {
-
-std::optional<Visitor> refuse(Link& link, std::string text) {
-  link.end(GoodbyeReason::kBadLogin, std::move(text));
-  return std::nullopt;
-}
-
-std::optional<Visitor> identify_guest(const message::Hello& hello, Link& link) {
-  const std::string key =
-      hello.guest_key.empty() ? new_key() : lower_case(trimmed(hello.guest_key));
-  if (!is_key(key)) return refuse(link, "a guest key is 64 hex digits, as Welcome gave it");
-  return Visitor{hello.name, guest_identity(key), key};
-}
-
-// Another service chose the name, under its own rules, so it is cut to fit and not refused.
-std::string as_name(std::string_view text) {
-  std::string name;
-  for (text = trimmed(text); !text.empty();) {
-    const std::string_view letter = text.substr(0, std::max<std::size_t>(1, utf8_length(text)));
-    if (name.size() + letter.size() > kMaxNameBytes) break;
-    if (printable(letter) == letter) name += letter;
-    text.remove_prefix(letter.size());
-  }
-  return name;
-}
-
-}  // namespace
 
 std::optional<Visitor> Gate::identify(const message::Hello& hello, Link& link, Moment now) {
   const std::optional<Bearer> bearer = credentials_.check(hello, link, now);
   if (!bearer) return std::nullopt;
   if (bearer->identity.empty()) return identify_guest(hello, link);
-  std::string name = as_name(bearer->name);
-  if (name.empty()) name = hello.name.empty() ? as_name(bearer->identity) : hello.name;
+  // Another service chose the name, under its own rules, so it is cut to fit and not refused.
+  std::string name = fit_name(bearer->name, kMaxNameBytes);
+  if (name.empty()) name = hello.name;
+  if (name.empty()) name = fit_name(bearer->identity, kMaxNameBytes);
   return Visitor{std::move(name), bearer->identity};
 }
 
-bool Gate::admits(const std::string& identity, Link& link) const {
-  bool allowed = !allow_list_ || is_operator(game_, identity);
-  for (const Party& party : {Party{identity}, Party{address_label(link.peer().address), true}}) {
-    if (const auto reason = find_listed(game_, RightsList::kBans, party)) {
-      link.end(GoodbyeReason::kBanned, std::string(*reason));
-      return false;
-    }
-    allowed = allowed || find_listed(game_, RightsList::kAllowed, party);
+std::optional<Visitor> Gate::identify_guest(const message::Hello& hello, Link& link) {
+  std::string key = lower_case(trimmed(hello.guest_key));
+  if (hello.guest_key.empty()) {
+    // A refusal carries no key, so the guest who was refused gets the same identity this way.
+    key = game_.roster().refused().made_key(hello.name, address_label(link.peer().address));
+    if (key.empty()) key = new_key();
   }
-  if (!allowed) link.end(GoodbyeReason::kNotAllowed, identity + " is not on the allow list");
-  return allowed;
+  if (is_key(key)) return Visitor{hello.name, guest_identity(key), key, hello.guest_key.empty()};
+  link.end(GoodbyeReason::kBadLogin, "a guest key is 64 hex digits, as Welcome gave it");
+  return std::nullopt;
+}
+
+bool Gate::admits(const Visitor& visitor, Link& link) {
+  const std::string address = address_label(link.peer().address);
+  if (std::optional<std::string> reason = find_ban(visitor, address)) {
+    link.end(GoodbyeReason::kBanned, *std::move(reason));
+    return false;
+  }
+  if (!allow_list_) return true;
+  RefusedVisitors& refused = game_.roster().refused();
+  if (is_allowed(visitor, address)) {
+    refused.remove(visitor.identity);
+    return true;
+  }
+  refused.add({{visitor.identity, visitor.name, visitor.name, address},
+               visitor.has_new_key ? visitor.guest_key : ""});
+  link.end(GoodbyeReason::kNotAllowed, visitor.identity + " is not on the allow list");
+  return false;
+}
+
+std::optional<std::string> Gate::find_ban(const Visitor& visitor,
+                                          const std::string& address) const {
+  constexpr RightsList kList = RightsList::kBans;
+  auto reason = find_listed(game_, kList, {visitor.identity});
+  if (!reason) reason = find_listed_address(game_, kList, address);
+  // A guest who has been here under this identity is someone else, perhaps the name's real owner.
+  if (!reason && !visitor.guest_key.empty() && !find_recent_player(game_, visitor.identity)) {
+    auto banned = find_alias(game_, kList, {visitor.name, address});
+    if (!banned) banned = find_alias(game_, kList, {visitor.name});
+    if (banned) reason = find_listed(game_, kList, {*banned});
+  }
+  return reason ? std::optional(std::string(*reason)) : std::nullopt;
+}
+
+bool Gate::is_allowed(const Visitor& visitor, const std::string& address) {
+  constexpr RightsList kList = RightsList::kAllowed;
+  const GuestAlias alias{visitor.name, address};
+  if (!visitor.guest_key.empty()) {
+    const std::optional<std::string> listed = find_alias(game_, kList, alias);
+    // This guest's client keeps its key, so nobody else need get in by their name.
+    if (listed == visitor.identity && !visitor.has_new_key)
+      std::ignore = set_alias(game_, kList, alias, std::nullopt);
+    if (listed) return true;
+  }
+  return is_operator(game_, visitor.identity) || find_listed(game_, kList, {visitor.identity}) ||
+         find_listed_address(game_, kList, address) || claim_allowed_name(visitor, address);
+}
+
+// Where nobody has a token, `allow Ann` can only mean a guest. The first of that name takes it.
+bool Gate::claim_allowed_name(const Visitor& visitor, const std::string& address) {
+  constexpr RightsList kList = RightsList::kAllowed;
+  if (takes_tokens_ || visitor.guest_key.empty()) return false;
+  const std::optional<std::string> entry = find_alias(game_, kList, {visitor.name});
+  if (!entry || !set_listed(game_, kList, {visitor.identity}, "")) return false;
+  std::ignore = set_listed(game_, kList, {*entry}, std::nullopt);
+  if (visitor.has_new_key)
+    std::ignore = set_alias(game_, kList, {visitor.name, address}, visitor.identity);
+  return true;
 }
 
 std::string Gate::policy() const {

@@ -13,19 +13,22 @@ namespace cindertide {
 class Game;
 
 struct Visitor {
-  // Empty for the server to choose.
+  // As they ask for it. Empty for the server to choose.
   std::string name;
   std::string identity;
-  // Empty for one who has a token.
+  // Empty for one who has a token, or comes from another server.
   std::string guest_key;
+  // Whether the server made that key, since the guest brought none.
+  bool has_new_key = false;
 };
 
 // Whatever refuses a client also ends its link, with the reason.
 class Gate {
  public:
-  Gate(const Game& game, const Settings& settings)
+  Gate(Game& game, const Settings& settings)
       : game_(game),
         allow_list_(settings.login.allow_list),
+        takes_tokens_(settings.login.tokens.enabled()),
         credentials_(settings.login, settings.listeners.allow_plaintext) {}
 
   Credentials& credentials() { return credentials_; }
@@ -33,14 +36,20 @@ class Gate {
 
   std::optional<Visitor> identify(const message::Hello& hello, Link& link, Moment now);
   // By the bans and the allow list.
-  bool admits(const std::string& identity, Link& link) const;
+  bool admits(const Visitor& visitor, Link& link);
 
   // For the log.
   std::string policy() const;
 
  private:
-  const Game& game_;
+  std::optional<Visitor> identify_guest(const message::Hello& hello, Link& link);
+  std::optional<std::string> find_ban(const Visitor& visitor, const std::string& address) const;
+  bool is_allowed(const Visitor& visitor, const std::string& address);
+  bool claim_allowed_name(const Visitor& visitor, const std::string& address);
+
+  Game& game_;
   bool allow_list_;
+  bool takes_tokens_;
   Credentials credentials_;
 };
 

@@ -47,6 +47,7 @@ Player::~Player() {
 
 void Player::attach(const Terminal& terminal) {
   terminal_ = terminal;
+  talk_.set_may_command(terminal.is_trusted);
   stage_.game.replicator().set_own_body(terminal.viewer, entity_);
   stage_.game.replicator().set_view(terminal.viewer, view_);
   stage_.game.roster().set(entity_, {name(), identity(), terminal.address, terminal.viewer});
@@ -72,6 +73,8 @@ void Player::add_inputs(const message::Inputs& inputs) {
 }
 
 void Player::add_edit(message::EditRequest request, Moment now) {
+  // So that the edit rules and the script's hook see one spelling of each name.
+  request.edit.substance = lower_case(trimmed(request.edit.substance));
   if (edit_rate_.take(now.time)) {
     edits_.push_back({std::move(request), now.tick + kEditWaitTicks});
     return;
@@ -130,7 +133,8 @@ void Player::make_edits(const Body& body, Tick now) {
 std::optional<EditRefusal> Player::make_edit(const Body& body, const Edit& edit) {
   auto judged = judge_edit(stage_.game.simulation(), body, edit, stage_.settings.reach);
   if (auto* refusal = std::get_if<EditRefusal>(&judged)) return std::move(*refusal);
-  if (const Region* region = region_against(stage_.game, identity(), body.map, edit.pos)) {
+  if (const Region* region = region_against(stage_.game, identity(), body.map, edit.pos);
+      region != nullptr && !(talk_.may_command() && is_operator(stage_.game, identity()))) {
     return EditRefusal{EditVerdict::kProtected,
                        "that is in the protected region " + in_quotes(region->name)};
   }

@@ -33,12 +33,15 @@ struct Stage {
   std::function<void(LogLevel, const std::string&)> log;
   SessionCounters counters;
   RateLimit chat_rate = shared_chat_rate();
+  bool allow_plaintext = false;
 };
 
 // What a connection is to its player.
 struct Terminal {
   ViewerId viewer{};
   std::string address;
+  // Whether nobody can have read the key or token on its way.
+  bool is_trusted = false;
 };
 
 class Player {
@@ -59,6 +62,8 @@ class Player {
   // Nearest first.
   const std::vector<ColumnAddress>& view() const { return view_; }
 
+  // Others see it from the next attach().
+  void rename(std::string name) { author_.name = std::move(name); }
   // The viewer must be fresh, and last until detach().
   void attach(const Terminal& terminal);
   // Forgets the inputs and edits of that connection.

@@ -20,7 +20,8 @@ struct Seat {
   // Null while the player is dropped.
   Session* session = nullptr;
   std::string resume_key;
-  std::string guest_key;
+  // As they last logged in.
+  Visitor login;
 };
 
 class Seats {

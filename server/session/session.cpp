@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "protocol/wire/audit.h"
+#include "server/config/reader/names.h"
 #include "server/config/reader/text.h"
-#include "server/game/rights.h"
+#include "server/game/addresses.h"
 #include "server/game/roster.h"
 
 namespace cindertide {
@@ -27,7 +28,8 @@ std::optional<std::string> fault_in_name(std::string_view name) {
   if (name.size() > kMaxNameBytes) {
     return "a name may have at most " + std::to_string(kMaxNameBytes) + " bytes";
   }
-  if (printable(name) != name) return "a name must be UTF-8, with no control characters";
+  if (const Status plain = check_name_characters(name); !plain)
+    return "a name " + plain.error().message;
   return std::nullopt;
 }
 
@@ -133,7 +135,8 @@ void Session::send_away(message::Transfer transfer) {
 
 Terminal Session::open_terminal() {
   return {viewer_.emplace(stage_.game.replicator().add_viewer()),
-          address_label(link_.peer().address)};
+          address_label(link_.peer().address),
+          stage_.allow_plaintext || link_.is_secure() || link_.peer().is_loopback()};
 }
 
 void Session::join(Player& player, message::Welcome welcome, Moment now, Outbound& out) {
@@ -153,6 +156,7 @@ void Session::join(Player& player, message::Welcome welcome, Moment now, Outboun
   reporter_ = StateReporter(now.tick);
   player_ = &player;
   label_ = "player " + in_quotes(player.name()) + " (" + player.identity() + ")";
+  if (hello().wants_players) stage_.game.roster().add_list_reader(player.entity());
   hello_.reset();
 }
 

@@ -46,6 +46,7 @@ class Sessions::State {
                std::move(log)},
         admission_(stage_, seats_, settings) {
     stage_.console = chat_console(settings, stage_.counters);
+    stage_.allow_plaintext = settings.listeners.allow_plaintext;
     retire_stranded_players(game);
   }
 
@@ -58,6 +59,7 @@ class Sessions::State {
     // Last, so that whoever left in this batch has made room.
     for (const Inbound::Opened& opened : inbound.opened) check_room(clients_.at(opened.connection));
     admit(out);
+    stage_.game.roster().send_player_lists();
     for (auto& [id, client] : clients_) client.session.act(now_);
     seats_.act_for_dropped(now_);
     load_columns();

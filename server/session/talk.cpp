@@ -71,6 +71,10 @@ std::optional<std::string> Talk::refuse_chat(const std::string& text, Clock::tim
 std::optional<std::string> Talk::run_command(std::string_view line) {
   const Roster::Entry speaker = stage_.game.roster().entries().at(player_);
   if (!is_operator(stage_.game, speaker.identity)) return "only an operator may run commands";
+  if (!may_command_) {
+    return "an operator on another machine may run commands only over TLS (tls.certificate, "
+           "net.allow_plaintext)";
+  }
   if (!console_) {
     ConsoleOptions options = stage_.console;
     options.author = {"operator", speaker.name, speaker.identity};

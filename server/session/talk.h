@@ -24,6 +24,10 @@ class Talk {
   Talk(Stage& stage, EntityId player, Clock::time_point now);
 
   // A refusal goes back to the player as a line of chat from the server.
+  // Whether an operator's rights count on the present connection.
+  bool may_command() const { return may_command_; }
+  void set_may_command(bool may) { may_command_ = may; }
+
   void say(const message::Chat& chat, Clock::time_point now);
   void pass_on(const message::GameMessage& message, Clock::time_point now);
   void excuse(Clock::duration stall);
@@ -37,6 +41,7 @@ class Talk {
 
   Stage& stage_;
   EntityId player_;
+  bool may_command_ = false;
   RateLimit chat_rate_;
   RateLimit message_rate_;
   // Made for an operator's first command.

@@ -1,5 +1,7 @@
 #include "server/config/reader/text.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -21,15 +23,31 @@ char lower_letter(char letter) {
   return 'A' <= letter && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
-// Controls, and characters that have no width or turn the text round. UTF-8 sorts as its code
-// points do.
+// Gives its length, or a negative number if the text opens with no valid character.
+utf8proc_ssize_t read_character(std::string_view text, utf8proc_int32_t& point) {
+  return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
+                          &point);
+}
+
+// Controls, line breaks, and the characters that override the direction of text.
+bool breaks_text(std::string_view character) {
+  const utf8proc_property_t& property =
+      *utf8proc_get_property(static_cast<utf8proc_int32_t>(code_point(character)));
+  constexpr std::array kCategories{UTF8PROC_CATEGORY_CC, UTF8PROC_CATEGORY_ZL,
+                                   UTF8PROC_CATEGORY_ZP};
+  constexpr std::array kDirections{
+      UTF8PROC_BIDI_CLASS_LRE, UTF8PROC_BIDI_CLASS_LRO, UTF8PROC_BIDI_CLASS_RLE,
+      UTF8PROC_BIDI_CLASS_RLO, UTF8PROC_BIDI_CLASS_PDF, UTF8PROC_BIDI_CLASS_LRI,
+      UTF8PROC_BIDI_CLASS_RLI, UTF8PROC_BIDI_CLASS_FSI, UTF8PROC_BIDI_CLASS_PDI};
+  return std::ranges::count(kCategories, property.category) > 0 ||
+         std::ranges::count(kDirections, property.bidi_class) > 0;
+}
+
+// Those, and the punctuation that has no width. The selectors and tags of emoji are not among them.
 bool is_unseen(std::string_view character) {
-  const auto within = [&](std::string_view first, std::string_view last) {
-    return first <= character && character <= last;
-  };
-  return character < " " || within("\x7F", "\xC2\x9F") || within("\u200B", "\u200F") ||
-         ("\u2028" <= character && character < "\u202F") || within("\u2060", "\u206F") ||
-         character == "\xEF\xBB\xBF";
+  const char32_t point = code_point(character);
+  return breaks_text(character) || (0x200B <= point && point <= 0x200F) ||
+         (0x2060 <= point && point <= 0x206F) || point == 0xFEFF;
 }
 
 // Removes a leading sign, and says whether it was a minus.
@@ -133,22 +151,15 @@ std::string format_number(double value) {
   return {digits.data(), written.ptr};
 }
 
-// The well-formed sequences of RFC 3629, section 4.
 std::size_t utf8_length(std::string_view text) {
-  const auto byte = [&](std::size_t i) {
-    return i < text.size() ? static_cast<unsigned char>(text[i]) : 0xFFU;
-  };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const std::size_t length = 2 + (lead >= 0xE0 ? 1 : 0) + (lead >= 0xF0 ? 1 : 0);
-  for (std::size_t i = 1; i < length; ++i) {
-    if (byte(i) < 0x80 || byte(i) > 0xBF) return 0;
-  }
-  const bool overlong = (lead == 0xE0 && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90);
-  const bool surrogate = lead == 0xED && byte(1) > 0x9F;
-  const bool too_high = lead == 0xF4 && byte(1) > 0x8F;
-  return overlong || surrogate || too_high ? 0 : length;
+  utf8proc_int32_t point = 0;
+  return std::max<utf8proc_ssize_t>(0, read_character(text, point));
+}
+
+char32_t code_point(std::string_view character) {
+  utf8proc_int32_t point = 0;
+  read_character(character, point);
+  return static_cast<char32_t>(point);
 }
 
 std::string printable(std::string_view text) {
@@ -171,17 +182,7 @@ std::string printable(std::string_view text) {
 bool is_plain_text(std::string_view text) {
   while (!text.empty()) {
     const std::string_view character = text.substr(0, utf8_length(text));
-    if (character.empty()) return false;
-    const auto first = static_cast<unsigned char>(character.front());
-    const auto within = [&](std::string_view low, std::string_view high) {
-      return character >= low && character <= high;
-    };
-    // NOLINTBEGIN(misc-misleading-bidirectional): they are escaped.
-    if (first < ' ' || within("\x7f", "\xc2\x9f") || within("\xe2\x80\xa8", "\xe2\x80\xae") ||
-        within("\xe2\x81\xa6", "\xe2\x81\xa9")) {
-      return false;
-    }
-    // NOLINTEND(misc-misleading-bidirectional)
+    if (character.empty() || breaks_text(character)) return false;
     text.remove_prefix(character.size());
   }
   return true;
@@ -201,15 +202,9 @@ std::string string_literal(std::string_view text) {
     if (character.empty()) {
       literal += "\\ufffd";
     } else if (is_unseen(character)) {
-      // None of them has four bytes.
-      constexpr std::array<unsigned, 4> kLeadBits{0, 0x7F, 0x1F, 0x0F};
-      unsigned point =
-          static_cast<unsigned char>(character.front()) & kLeadBits.at(character.size());
-      for (const char byte : character.substr(1)) {
-        point = (point << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
-      }
+      // None of them is over U+FFFF.
       std::array<char, 16> escape{};
-      std::snprintf(escape.data(), escape.size(), "\\u%04x", point);
+      std::snprintf(escape.data(), escape.size(), "\\u%04x", unsigned{code_point(character)});
       literal += escape.data();
     } else {
       if (character == "\"" || character == "\\") literal += '\\';

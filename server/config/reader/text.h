@@ -35,6 +35,8 @@ std::string format_number(double value);
 
 // The length of the UTF-8 character that opens the text, or 0 if there is no valid one.
 std::size_t utf8_length(std::string_view text);
+// Of the valid UTF-8 character that opens the text.
+char32_t code_point(std::string_view character);
 // With invisible characters and invalid UTF-8 as \xNN, so that it is safe in a log or a terminal.
 std::string printable(std::string_view text);
 // UTF-8 with no control character, line break or change of direction. The joiners that emoji and

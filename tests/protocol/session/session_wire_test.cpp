@@ -32,7 +32,8 @@ std::vector<SessionMessage> one_of_each() {
       message::EntityData{EntityId{15}, {{"team", "red"}}},
       message::PlayerState{
           16, InputNumber{0}, {EntityKindId{1}, MapId{2}, {0.1, 2, 3}, {-4, 5, 6}}},
-      message::Transfer{"north", "localhost:1", "ws://localhost:2/ws", "ticket"}};
+      message::Transfer{"north", "localhost:1", "ws://localhost:2/ws", "ticket"},
+      message::PlayerList{true, {{EntityId{17}, "Ann"}}, {EntityId{18}}}};
 }
 
 TEST(SessionMessages, EachSurvivesEncodingUnderItsOwnType) {

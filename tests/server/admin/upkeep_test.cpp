@@ -25,13 +25,27 @@ TEST_F(Upkeep, ARegionKeepsOutFireLavaAndWaterAndItsBorderComesToRest) {
   EXPECT_EQ(run("count 12 12 1 17 17 1 grass")["cells"], 36);
   EXPECT_EQ(run("count 12 12 2 17 17 9 air")["cells"], 36 * 8);
   EXPECT_EQ(run("regions"),
-            R"({"regions":[{"name":"home","map":0,"box":[12,12,1,17,17,9],"owner":"ann"}]})"_json);
+            R"({"regions":[{"name":"home","map":0,"box":[12,12,1,17,17,9],"owner":"ann",
+                "owners":["ann"]}]})"_json);
   run("unprotect HOME");
   run("tick 300");
   EXPECT_GT(run("count 12 12 2 17 17 9 water")["cells"], 0);
   run("settle 30000");
   run("tick 60");
   EXPECT_EQ(run("watcher 1")["in_sync"], true);
+}
+
+TEST_F(Upkeep, ARegionIsFoundByItsNameInAnyCaseAndListsItsOwners) {
+  run("protect Дом 0 0 0 1 1 1 owner=ann,bob,ann");
+  run("protect Caf\u00E9 0 0 0 1 1 1 owner=identity:cn=ann,dc=org");
+  const json regions = run("regions")["regions"];
+  EXPECT_EQ(regions[0]["owners"], json::array({"cn=ann,dc=org"}));
+  EXPECT_EQ(regions[1]["owners"], json::array({"ann", "bob"}));
+  expect_refusal("protect ДОМ 5 5 5 6 6 6", "already");
+  run("unprotect дом");
+  run("unprotect CAFE\u0301");
+  expect_refusal("unprotect ДОМ", "no region");
+  run("protect ДОМ 5 5 5 6 6 6");
 }
 
 TEST_F(Upkeep, RefusalsNameTheirCause) {
@@ -43,7 +57,16 @@ TEST_F(Upkeep, RefusalsNameTheirCause) {
   expect_refusal("extinguish 0 0 0", "all six");
   expect_refusal("teleport nobody 1 1 1", "no player");
   expect_refusal("kick 5", "no player");
-  expect_refusal("ban 192.0.2.0/24", "is a range");
+  for (const char* who :
+       {"192.0.2.*", "192.0.2", "192.0.2.256", "192.0.2.1-9", "2001:db8:*", "*.*.*.*"}) {
+    expect_refusal(std::string("ban ") + who, "no address");
+  }
+  expect_refusal("ban 192.0.2.0/33", "from 0 to 32");
+  expect_refusal("ban 2001:db8::/128", "from 0 to 64");
+  expect_refusal("ban grief*", "no wildcards");
+  expect_refusal("ban guest:5f1c", "24 hex digits");
+  expect_refusal("protect b 5 5 5 6 6 6 owner=,", "names nobody");
+  expect_refusal("reset-demo", "demo generator");
   expect_refusal("ban ann " + std::string(1025, 'r'), "1024");
   expect_refusal("unban ann", "not banned");
   expect_refusal("op 127.0.0.1", "needs an identity");

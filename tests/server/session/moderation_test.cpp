@@ -65,6 +65,18 @@ TEST(Regions, RefuseEveryEditByNumberExceptTheOwnersAndOperators) {
   EXPECT_TRUE(net.audit(other).in_sync());
 }
 
+TEST(Regions, HaveEachOwnerOfTheList) {
+  FakeNetwork net;
+  FakePeer& ann = net.join();
+  FakePeer& bob = net.join();
+  FakePeer& other = net.join();
+  net.command("protect home ~2 ~-3 ~-2 ~5 ~3 ~3 owner='" + identity_of(ann) + ", " +
+              identity_of(bob) + "'");
+  EXPECT_EQ(dig(net, ann, 2, 0), EditVerdict::kAccepted);
+  EXPECT_EQ(dig(net, bob, 2, 1), EditVerdict::kAccepted);
+  EXPECT_EQ(dig(net, other, 2, 2), EditVerdict::kProtected);
+}
+
 TEST(Rights, AreNeverGivenToAGuestsName) {
   FakeNetwork net;
   net.command("op Ann");
@@ -72,7 +84,7 @@ TEST(Rights, AreNeverGivenToAGuestsName) {
   FakePeer& ann = net.join({.name = "Ann"});
   EXPECT_EQ(dig(net, ann, 2, 0), EditVerdict::kProtected);
   EXPECT_THAT(answer_to(net, ann, "/status"), ElementsAre(HasSubstr("only an operator")));
-  for (const char* line : {"op ann", "ban Ann", "allow Ann", "protect b 0 0 0 1 1 1 owner=Ann"}) {
+  for (const char* line : {"op ann", "protect b 0 0 0 1 1 1 owner=Ann"}) {
     EXPECT_THAT(net.reply_to(line), AllOf(HasSubstr("error"), HasSubstr(identity_of(ann))));
   }
 }
@@ -93,6 +105,19 @@ TEST(Operators, RunCommandsFromChatThatNobodyElseSees) {
   EXPECT_THAT(net.log(), HasSubstr(identity_of(boss) + ": fill 1 1 1"));
   net.command("deop " + identity_of(boss));
   EXPECT_THAT(answer_to(net, boss, "/players"), ElementsAre(HasSubstr("only an operator")));
+}
+
+TEST(Operators, HaveNoPowersOnAConnectionWhereTheirKeyCanBeRead) {
+  for (const auto& [secure, allowed] : {std::pair{false, false}, {true, false}, {false, true}}) {
+    FakeNetwork net({std::string("net.allow_plaintext=") + (allowed ? "true" : "false")});
+    FakePeer& boss = net.connect_from_afar({}, secure);
+    net.run(kSecond);
+    net.command("op " + identity_of(boss));
+    net.command("protect home ~2 ~-3 ~-2 ~5 ~3 ~3");
+    const bool counts = secure || allowed;
+    EXPECT_THAT(answer_to(net, boss, "/say hi"), Contains(HasSubstr(counts ? "ok" : "TLS")));
+    EXPECT_EQ(dig(net, boss, 2, 0), counts ? EditVerdict::kAccepted : EditVerdict::kProtected);
+  }
 }
 
 TEST(Operators, CanKickThemselvesAndAreNotHeardAfterwards) {
@@ -119,7 +144,6 @@ TEST(Kick, RemovesOnePlayerForGoodButLetsThemJoinAgain) {
   FakePeer& first = net.join({.name = "Ann"});
   FakePeer& second = net.join({.name = "Ann"});
   first.redials = true;
-  EXPECT_THAT(net.reply_to("kick ann"), HasSubstr("2 players are named"));
   EXPECT_EQ(net.reply_to("kick " + identity_of(first) + " don't #spam"),
             R"({"entity":)" + entity_of(first) + "}");
   EXPECT_THAT(net.reply_to("players"),
@@ -130,6 +154,35 @@ TEST(Kick, RemovesOnePlayerForGoodButLetsThemJoinAgain) {
   EXPECT_TRUE(net.join({.guest_key = first->welcome().value().guest_key})->playing());
 }
 
+TEST(Kick, RefusesAWordThatCouldMeanTwoPlayers) {
+  FakeNetwork net;
+  FakePeer& two = net.join({.name = "2"});
+  FakePeer& victim = net.join({.name = "Victim"});
+  ASSERT_EQ(entity_of(victim), "2");
+  for (const char* line : {"kick 2", "ban 2", "teleport 2 9 9 9"}) {
+    EXPECT_THAT(net.reply_to(line), AllOf(HasSubstr("ambiguous"), HasSubstr("Victim")));
+  }
+  EXPECT_THAT(Console(net.game(), {.author = {"script"}}).run("teleport 2 512 512 9")->text,
+              StartsWith(R"({"entity":2,)"));
+  EXPECT_EQ(net.reply_to("kick name:2"), R"({"entity":)" + entity_of(two) + "}");
+  EXPECT_EQ(net.reply_to("kick entity:2"), R"({"entity":2})");
+}
+
+TEST(Kick, FindsANameWhateverItsCaseAndTheFormOfItsAccents) {
+  FakeNetwork net;
+  for (const auto& [name, typed] : {std::pair{"Жанна", "жанна"},
+                                    {"Jos\u00E9", "JOSE\u0301"},
+                                    {"Straße", "STRASSE"},
+                                    {"İsmail", "ismail"},
+                                    {"Οδυσσεύς", "ΟΔΥΣΣΕΎΣ"},
+                                    {"علی\u200Cرضا", "علیرضا"}}) {
+    FakePeer& peer = net.connect({.name = name});
+    net.run(3);
+    ASSERT_TRUE(peer->playing()) << peer.goodbye();
+    EXPECT_EQ(net.reply_to(std::string("kick ") + typed), R"({"entity":)" + entity_of(peer) + "}");
+  }
+}
+
 TEST(Ban, OfAnIdentityEndsItsResumeAndItsLoginsUntilLifted) {
   FakeNetwork net;
   FakePeer& ann = net.join();
@@ -137,7 +190,8 @@ TEST(Ban, OfAnIdentityEndsItsResumeAndItsLoginsUntilLifted) {
   net.cut(ann);
   net.run(1);
   EXPECT_THAT(net.reply_to("players"), HasSubstr(R"("connected":false)"));
-  EXPECT_EQ(net.reply_to("ban " + identity_of(ann) + " burnt the mill"), R"({"players":1})");
+  EXPECT_EQ(net.reply_to("ban " + identity_of(ann) + " burnt the mill").substr(0, 13),
+            R"({"players":1,)");
   ann.redials = true;
   FakePeer& back = net.connect(again, 2);
   net.run(kSecond);
@@ -152,7 +206,7 @@ TEST(Ban, OfAnAddressRemovesAllWhoAreThereAndNobodyElse) {
   FakePeer& first = net.connect({}, 7);
   net.connect({}, 7);
   FakePeer& other = net.join();
-  EXPECT_EQ(net.reply_to("ban 127.0.0.7:5000"), R"({"players":2})");
+  EXPECT_EQ(net.reply_to("ban 127.0.0.7:5000"), R"({"players":2,"address":"127.0.0.7"})");
   FakePeer& later = net.connect({}, 7);
   net.run(2);
   EXPECT_THAT(first.goodbye(), StartsWith("banned"));
@@ -163,6 +217,104 @@ TEST(Ban, OfAnAddressRemovesAllWhoAreThereAndNobodyElse) {
   net.cut(other);
   net.run(2);
   EXPECT_THAT(other.goodbye(), StartsWith("banned"));
+}
+
+TEST(Ban, OfARangeCoversItsAddressesAndNoOthers) {
+  FakeNetwork net;
+  FakePeer& present = net.connect({}, 17);
+  FakePeer& outside = net.connect({}, 32);
+  net.run(2);
+  EXPECT_EQ(net.reply_to("ban 127.0.0.20/28"), R"({"players":1,"address":"127.0.0.16/28"})");
+  FakePeer& later = net.connect({}, 31);
+  FakePeer& below = net.connect({}, 15);
+  net.run(2);
+  EXPECT_THAT(present.goodbye(), StartsWith("banned"));
+  EXPECT_THAT(later.goodbye(), StartsWith("banned"));
+  EXPECT_TRUE(outside->playing() && below->playing());
+}
+
+// Connects, and says how it went.
+std::string try_joining(FakeNetwork& net, ClientOptions options, std::uint8_t host = 1) {
+  FakePeer& peer = net.connect(std::move(options), host);
+  net.run(3);
+  if (!peer->playing()) return peer.goodbye();
+  net.send(peer, message::Goodbye{});
+  net.run(3);
+  return "joined as " + identity_of(peer);
+}
+
+TEST(Ban, ByNameKeepsOutAGuestWhoHasLeftWithTheirKeyOrWithout) {
+  FakeNetwork net;
+  const std::string key = new_key();
+  try_joining(net, {.name = "Жанна", .guest_key = key});
+  EXPECT_THAT(net.reply_to("ban жанга"), HasSubstr("did you mean 'жанна'"));
+  EXPECT_THAT(net.reply_to("ban ЖАННА arson"), HasSubstr(guest_identity(key)));
+  EXPECT_EQ(try_joining(net, {.name = "Other", .guest_key = key}, 2), "banned: arson");
+  EXPECT_EQ(try_joining(net, {.name = "жанна"}), "banned: arson");
+  EXPECT_THAT(try_joining(net, {.name = "Bob"}), StartsWith("joined"));
+  net.command("unban Жанна");
+  EXPECT_THAT(try_joining(net, {.name = "Жанна"}), StartsWith("joined"));
+}
+
+TEST(Ban, OfANameThatTwoPeopleHadIsRefused) {
+  FakeNetwork net;
+  try_joining(net, {.name = "Ann"}, 1);
+  try_joining(net, {.name = "Ann"}, 1);
+  try_joining(net, {.name = "Ann"}, 2);
+  EXPECT_THAT(net.reply_to("ban Ann"),
+              AllOf(HasSubstr("ambiguous"), HasSubstr("127.0.0.1"), HasSubstr("127.0.0.2")));
+  EXPECT_EQ(net.reply_to("bans"), R"({"bans":[]})");
+}
+
+TEST(Ban, OfAnImpostorSparesTheOwnerOfTheNameAtTheSameAddress) {
+  FakeNetwork net;
+  FakePeer& ann = net.join({.name = "Ann"});
+  FakePeer& impostor = net.join({.name = "Ann"});
+  net.command("ban " + entity_of(impostor));
+  EXPECT_THAT(try_joining(net, {.name = "Ann", .guest_key = ann->welcome().value().guest_key}),
+              StartsWith("joined"));
+  EXPECT_THAT(impostor.goodbye(), StartsWith("banned"));
+}
+
+TEST(Ban, OfAWordThatNamesNobodyYetKeepsOutAGuestOfThatName) {
+  FakeNetwork net;
+  net.command("ban mallory spam");
+  EXPECT_EQ(try_joining(net, {.name = "Mallory"}, 9), "banned: spam");
+  net.command("unban MALLORY");
+  EXPECT_THAT(try_joining(net, {.name = "Mallory"}, 9), StartsWith("joined"));
+}
+
+TEST(AllowList, LetsInARefusedGuestWhoKeepsNoKey) {
+  for (const bool by_name : {false, true}) {
+    FakeNetwork net({"login.allow_list=true"});
+    const std::string refusal = try_joining(net, {.name = "Ann"});
+    const std::string shown = refusal.substr(refusal.find("guest:"), 30);
+    EXPECT_EQ(try_joining(net, {.name = "Ann"}), refusal);
+    net.command("allow " + (by_name ? "ann" : shown));
+    EXPECT_THAT(try_joining(net, {.name = "Ann"}, 2), StartsWith("not_allowed"));
+    EXPECT_THAT(try_joining(net, {.name = "Bob"}), StartsWith("not_allowed"));
+    EXPECT_EQ(try_joining(net, {.name = "Ann"}), "joined as " + shown);
+    EXPECT_THAT(try_joining(net, {.name = "Ann"}),
+                AllOf(StartsWith("joined"), Not(HasSubstr(shown))));
+    net.command("disallow Ann");
+    EXPECT_THAT(try_joining(net, {.name = "Ann"}), StartsWith("not_allowed"));
+  }
+}
+
+TEST(AllowList, GivesANameToItsFirstGuestAndThenGoesByTheirKey) {
+  FakeNetwork net({"login.allow_list=true"});
+  net.command("allow Ann");
+  const std::string key = net.join({.name = "Ann"})->welcome().value().guest_key;
+  EXPECT_THAT(try_joining(net, {.name = "Ann"}, 2), StartsWith("not_allowed"));
+  EXPECT_THAT(try_joining(net, {.name = "Ann", .guest_key = key}), StartsWith("joined"));
+  EXPECT_THAT(try_joining(net, {.name = "Ann"}), StartsWith("not_allowed"));
+}
+
+TEST(AllowList, GivesATokensIdentityToNoGuestOfThatName) {
+  const std::string secret = new_key();
+  FakeNetwork net({"login.allow_list=true", "login.password=sesame", "jwt.secret=" + secret});
+  net.command("allow ann");
+  EXPECT_THAT(try_joining(net, {.name = "ann", .credential = "sesame"}), StartsWith("not_allowed"));
 }
 
 TEST(AllowList, AdmitsOnlyThoseOnItAndOperators) {

@@ -1,0 +1,27 @@
+// Players' addresses, and ranges of them, as the text that bans and the allow list store.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/core/result.h"
+
+namespace cindertide {
+
+// From IPv6 bytes, with IPv4 mapped into them: "192.0.2.1", or the whole "2001:db8::/64", since one
+// IPv6 host may own all of that.
+std::string address_label(std::array<std::uint8_t, 16> address);
+
+// Whether it was meant as an address or a range, though it may be a wrong one, such as "192.0.2.*".
+bool resembles_address(std::string_view text);
+// The label of an address, which may have a port as in the log, or of a range such as
+// "192.0.2.0/24".
+Result<std::string> read_address_label(std::string_view text);
+
+// The labels of every range that holds an address, from its own label to the widest.
+std::vector<std::string> ranges_around(std::string_view label);
+
+}  // namespace cindertide

@@ -1,0 +1,34 @@
+// The players who joined most recently, saved with the world, so that an operator can name one who
+// has left.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cindertide {
+
+class Game;
+
+// Operators are remembered beyond this.
+inline constexpr std::size_t kMaxRecentPlayers = 10000;
+
+// Someone who has joined, or tried to.
+struct Person {
+  std::string identity;
+  // As others saw it.
+  std::string name;
+  // As their client or token gave it, which may be empty or have been taken.
+  std::string wanted_name;
+  // As address_label writes it.
+  std::string address;
+};
+
+void remember_player(Game& game, const Person& player);
+std::optional<Person> find_recent_player(const Game& game, std::string_view identity);
+// The latest first.
+std::vector<Person> recent_players(const Game& game);
+
+}  // namespace cindertide
