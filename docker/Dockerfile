@@ -21,7 +21,7 @@ RUN --mount=type=bind,from=build,source=/src/build/package,target=/package \
     && rm -rf /var/lib/apt/lists/* \
     && install -d -m 0777 /data
 
-# With a port of their own, /metrics and /api stay on loopback, as RCON does.
+# The admin port, which has /metrics and /api, stays on loopback, as RCON does.
 ENV CINDERTIDE_DATA=/data \
     CINDERTIDE_NET__BIND=0.0.0.0 \
     CINDERTIDE_ADMIN__PORT=7463
