@@ -1,3 +1,5 @@
+#include <spdlog/fmt/fmt.h>
+
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -6,6 +8,7 @@
 #include "server/admin/import_progress.h"
 #include "server/config/reader/text.h"
 #include "server/game/game.h"
+#include "server/game/roster.h"
 #include "server/game/watchers.h"
 #include "server/import/import.h"
 
@@ -37,7 +40,27 @@ Result<ImportOptions> import_options(const Arguments& arguments, const Catalog& 
     if (!palette) return palette.error();
     options.palette = *std::move(palette);
   }
+  if (const auto text = arguments.find<std::string>("encoding")) {
+    const auto encoding = parse_height_encoding(*text);
+    if (!encoding) return encoding.error();
+    options.encoding = *encoding;
+  }
   return options;
+}
+
+Json import_reply(const Import& done, const Catalog& catalog) {
+  Json reply{{"cells", done.cells}, {"size", {done.size.x, done.size.y, done.size.z}}};
+  for (const auto& [index, colour, substance] : done.colours) {
+    const bool is_fluid = substance.fluid && substance.block == kAir;
+    reply["colours"].push_back(Json{
+        {"index", index},
+        {"colour", fmt::format("#{:06x}", colour)},
+        {"became", is_fluid ? catalog[*substance.fluid].name : catalog[substance.block].name}});
+  }
+  if (const auto& range = done.elevation) {
+    reply["elevation"] = {range->lowest_metres, range->highest_metres};
+  }
+  return reply;
 }
 
 // Ticks while `wanted`, at most `most` times, and says how many times it did.
@@ -96,7 +119,7 @@ Result<Json> import(const Call& call) {
   const auto outcome =
       perform(call, command::Paint{std::make_shared<const Stamp>(std::move(model->stamp))});
   if (!outcome) return outcome.error();
-  return Json{{"cells", model->cells}, {"size", {model->size.x, model->size.y, model->size.z}}};
+  return import_reply(*model, catalog);
 }
 
 Result<Json> load(const Call& call) {
@@ -144,6 +167,10 @@ Result<Json> target(const Call& call) {
     chase.target = static_cast<EntityId>(*id);
   } else if (!equal_ignoring_case(other, "none")) {
     return Error{"OTHER_ID must be an entity's id or none, not " + in_quotes(other)};
+  }
+  if (const auto* player = call.game.roster().find(chase.id); player != nullptr && chase.target) {
+    return Error{"entity " + std::to_string(raw(chase.id)) + " is the player " +
+                 in_quotes(player->name) + ", and a player cannot be made to chase"};
   }
   return acknowledge(perform(call, chase));
 }

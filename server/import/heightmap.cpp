@@ -3,8 +3,8 @@
 #include <string>
 
 #include "server/import/formats.h"
+#include "server/import/height_field.h"
 #include "server/import/import_builder.h"
-#include "server/import/png_file.h"
 
 namespace cindertide {
 namespace {
@@ -14,15 +14,16 @@ constexpr int kSoilDepth = 4;
 
 // The image as heights of ground, with its top row at the greatest y.
 struct Relief {
-  GreyImage image;
-  int white_height = 0;
+  HeightField image;
+  int top_height = 0;
   int water_height = 0;
 
-  // 0 where the pixel is transparent.
+  // 0 where there is none.
   int ground(int x, int y) const {
-    const GreyPixel pixel = image.pixels[((image.height - 1 - y) * image.width) + x];
-    if (pixel.alpha == 0) return 0;
-    return 1 + (((pixel.grey * (white_height - 1)) + (kWhite / 2)) / kWhite);
+    const std::int64_t level = image.levels[((image.height - 1 - y) * image.width) + x];
+    if (level == HeightField::kNoGround) return 0;
+    const int range = std::max(image.high - image.low, 1);
+    return 1 + static_cast<int>((((level - image.low) * (top_height - 1)) + (range / 2)) / range);
   }
 
   Box bounds() const {
@@ -100,13 +101,11 @@ void write_row(const Relief& relief, const Strata& strata, BlockPos first, int c
 
 Result<Import> import_heightmap(const ImportRequest& request) {
   if (const Status valid = check_options(request.options); !valid) return valid.error();
-  Result<GreyImage> image = decode_png(request.bytes);
+  Result<HeightField> image = read_height_field(request.bytes, request.options.encoding);
   if (!image) return image.error();
   const Relief relief{std::move(*image), request.options.height.value_or(kDefaultHeight),
                       request.options.water.value_or(0)};
   const Box bounds = relief.bounds();
-  if (bounds.empty()) return Error{"it is wholly transparent"};
-
   const BlockPos size = bounds.high - bounds.low + BlockPos{1, 1, 1};
   Result<ImportBuilder> builder = ImportBuilder::start(*request.map, request.corner, size);
   if (!builder) return builder.error();
@@ -120,7 +119,9 @@ Result<Import> import_heightmap(const ImportRequest& request) {
       write_row(relief, *strata, {x, y, 0}, count, bounds.low, *builder);
     }
   }
-  return std::move(*builder).finish();
+  Result<Import> terrain = std::move(*builder).finish();
+  if (terrain) terrain->elevation = relief.image.elevation;
+  return terrain;
 }
 
 }  // namespace cindertide

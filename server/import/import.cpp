@@ -1,5 +1,6 @@
 #include "server/import/import.h"
 
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <string>
@@ -78,6 +79,17 @@ Result<PaletteChoices> parse_palette_choices(std::string_view text, const Catalo
     text.remove_prefix(std::min(text.size(), entry.size() + 1));
   } while (!text.empty());
   return choices;
+}
+
+Result<HeightEncoding> parse_height_encoding(std::string_view text) {
+  // In the order of the enum.
+  constexpr std::array<std::string_view, 3> kNames{"brightness", "terrain-rgb", "terrarium"};
+  const std::string name = lower_case(trimmed(text));
+  for (std::size_t index = 0; index < kNames.size(); ++index) {
+    if (kNames[index] == name) return static_cast<HeightEncoding>(index);
+  }
+  return Error{"encoding= names the unknown encoding " + in_quotes(text) +
+               suggestion(name, kNames)};
 }
 
 Result<Import> import_file(const std::filesystem::path& file, const Catalog& catalog,

@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "sim/core/result.h"
 #include "sim/world/map_spec.h"
@@ -17,6 +18,9 @@ namespace cindertide {
 // A substance for each of some palette indices, 1 to 255, as MagicaVoxel shows them.
 using PaletteChoices = std::map<int, Substance>;
 
+// How the colour of a heightmap's pixel gives its height.
+enum class HeightEncoding : std::uint8_t { kBrightness, kTerrainRgb, kTerrarium };
+
 // Each is named for its option of the `import` command. One that does not suit the format is an
 // error.
 struct ImportOptions {
@@ -26,12 +30,26 @@ struct ImportOptions {
   PaletteChoices palette;
   // For a model: the frame of its animation, by default 0.
   std::optional<int> frame;
-  // For a heightmap: how many blocks high white is. Black is one block high.
+  // For a heightmap: how many blocks high white, or an elevation tile's highest point, is.
   std::optional<int> height;
   // For a heightmap: ground under this many blocks high is flooded up to that height.
   std::optional<int> water;
+  // For a heightmap. One that is not grey needs it.
+  std::optional<HeightEncoding> encoding;
   // No option. It is often told the share that is done, and false makes the import fail.
   std::function<bool(double)> progress = [](double) { return true; };
+};
+
+// What one colour of a model became.
+struct ImportedColour {
+  // As MagicaVoxel shows it, and as `palette=` takes it.
+  int index = 0;
+  Colour colour = 0;
+  Substance substance;
+};
+
+struct ElevationRange {
+  double lowest_metres = 0, highest_metres = 0;
 };
 
 struct Import {
@@ -39,10 +57,16 @@ struct Import {
   std::int64_t cells = 0;
   // Of the box around those cells.
   BlockPos size;
+  // Of a model: the colours of its visible voxels, by index. There are at most 255.
+  std::vector<ImportedColour> colours;
+  // Of an elevation tile.
+  std::optional<ElevationRange> elevation;
 };
 
 // Reads the value of `palette=`, such as "79:water,1-8:wood".
 Result<PaletteChoices> parse_palette_choices(std::string_view text, const Catalog& catalog);
+// Reads the value of `encoding=`.
+Result<HeightEncoding> parse_height_encoding(std::string_view text);
 
 // The lowest corner of the occupied cells lands on `corner`. Fails unless all are on the map.
 Result<Import> import_file(const std::filesystem::path& file, const Catalog& catalog,

@@ -13,7 +13,7 @@ constexpr std::size_t kMaxPlacedVoxels = std::size_t{1} << 28;
 
 using Entries = std::array<std::uint8_t, kVoxColours>;
 
-// In lightness and two opposing hues, which keeps pale blue nearer to water than to snow.
+// In lightness and two opposing hues, which weighs hue more than a distance in RGB would.
 int colour_distance(Colour a, Colour b) {
   const auto gap = [&](unsigned shift) {
     return static_cast<int>((a >> shift) & 0xFFU) - static_cast<int>((b >> shift) & 0xFFU);
@@ -24,37 +24,35 @@ int colour_distance(Colour a, Colour b) {
   return (lightness * lightness) + (red_green * red_green) + (yellow_blue * yellow_blue);
 }
 
-// Of the fluids only water is considered: a red roof must not arrive as lava, nor a black one as
-// oil.
-Substance nearest_substance(Colour colour, const Catalog& catalog) {
+// A fluid needs its exact colour: a blue teapot must not run away as water, nor a red roof as lava.
+Substance substance_for(Colour colour, const Catalog& catalog) {
   Substance nearest;
   int least = std::numeric_limits<int>::max();
-  const auto consider = [&](Substance substance, Colour own) {
-    if (const int distance = colour_distance(colour, own); distance < least) {
-      least = distance;
-      nearest = substance;
-    }
-  };
   for (std::size_t id = 0; id < catalog.materials.size(); ++id) {
     const Material& material = catalog.materials[id];
-    if (material.solid) consider({static_cast<MaterialId>(id), {}}, material.colour);
+    const int distance = colour_distance(colour, material.colour);
+    if (material.solid && distance < least) {
+      least = distance;
+      nearest = {static_cast<MaterialId>(id), {}};
+    }
   }
-  if (const auto water = catalog.find_fluid("water"))
-    consider({kAir, water}, catalog[*water].colour);
+  // Black is also the colour of a fluid that was given none.
+  if (least == 0 || colour == 0) return nearest;
+  for (std::size_t id = 0; id < catalog.fluids.size(); ++id) {
+    if (catalog.fluids[id].colour == colour) return {kAir, static_cast<FluidTypeId>(id)};
+  }
   return nearest;
 }
 
-Entries choose_entries(const VoxFile& file, const ImportRequest& request, ImportBuilder& builder) {
+ImportedColour choose_substance(const VoxFile& file, int stored_index,
+                                const ImportRequest& request) {
+  const int index = file.shown_index[stored_index];
+  const Colour colour = file.colours[stored_index];
   const ImportOptions& options = request.options;
-  Entries entries{};
-  for (int index = 1; index < kVoxColours; ++index) {
-    const auto chosen = options.palette.find(file.shown_index[index]);
-    const std::optional<Substance> given =
-        chosen == options.palette.end() ? options.as : chosen->second;
-    entries[index] = builder.entry_for(
-        given ? *given : nearest_substance(file.colours[index], *request.catalog));
-  }
-  return entries;
+  const auto chosen = options.palette.find(index);
+  const std::optional<Substance> given =
+      chosen == options.palette.end() ? options.as : chosen->second;
+  return {index, colour, given ? *given : substance_for(colour, *request.catalog)};
 }
 
 Box bounds_of(const VoxInstance& instance) {
@@ -64,7 +62,6 @@ Box bounds_of(const VoxInstance& instance) {
 }
 
 Result<Box> scene_bounds(const std::vector<VoxInstance>& instances) {
-  if (instances.empty()) return Error{"it has no visible voxel"};
   Box all = bounds_of(instances.front());
   std::size_t voxels = 0;
   for (const VoxInstance& instance : instances) {
@@ -93,8 +90,9 @@ void write_instance(const VoxInstance& instance, BlockPos origin, const Entries&
 }  // namespace
 
 Result<Import> import_model(const ImportRequest& request) {
-  if (request.options.height || request.options.water) {
-    return Error{"height= and water= are for heightmaps, and this is a MagicaVoxel model"};
+  if (request.options.height || request.options.water || request.options.encoding) {
+    return Error{
+        "height=, water= and encoding= are for heightmaps, and this is a MagicaVoxel model"};
   }
   const int frame = request.options.frame.value_or(0);
   if (frame < 0) return Error{"frame= must be 0 or more"};
@@ -108,13 +106,25 @@ Result<Import> import_model(const ImportRequest& request) {
   const BlockPos size = bounds->high - bounds->low + BlockPos{1, 1, 1};
   Result<ImportBuilder> builder = ImportBuilder::start(*request.map, request.corner, size);
   if (!builder) return builder.error();
-  const Entries entries = choose_entries(*file, request, *builder);
+  std::bitset<kVoxColours> used;
+  for (const VoxInstance& instance : *instances) used |= instance.model->colours;
+  Entries entries{};
+  std::vector<ImportedColour> colours;
+  for (int index = 1; index < kVoxColours; ++index) {
+    if (!used[index]) continue;
+    colours.push_back(choose_substance(*file, index, request));
+    entries[index] = builder->entry_for(colours.back().substance);
+  }
+  std::ranges::sort(colours, {}, &ImportedColour::index);
+
   for (double done = 0; const VoxInstance& instance : *instances) {
     if (!request.options.progress(done++ / static_cast<double>(instances->size())))
       return import_stopped();
     write_instance(instance, bounds->low, entries, *builder);
   }
-  return std::move(*builder).finish();
+  Result<Import> model = std::move(*builder).finish();
+  if (model) model->colours = std::move(colours);
+  return model;
 }
 
 }  // namespace cindertide

@@ -2,8 +2,10 @@
 
 #include <stb_image.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "server/config/reader/text.h"
@@ -14,6 +16,7 @@ namespace {
 constexpr std::uint64_t kMaxPixels = std::uint64_t{4096} * 4096;
 // A length, a type and a checksum.
 constexpr std::size_t kChunkOverhead = 12;
+constexpr char kIndexedColourType = 3;
 
 std::uint32_t big_endian(std::string_view bytes) {
   std::uint32_t value = 0;
@@ -40,11 +43,14 @@ std::uint32_t checksum(std::string_view bytes) {
 struct PngParts {
   std::uint64_t width = 0, height = 0;
   std::string compressed;
+  // The content of PLTE, within the file, if the pixels are indices into it.
+  std::string_view palette;
 };
 
 // stb verifies no checksum, and would turn a damaged file into wrong terrain.
 Result<PngParts> split_png(std::string_view bytes) {
   PngParts parts;
+  bool indexed = false;
   for (bytes.remove_prefix(kPngMagic.size());;) {
     const std::size_t length = big_endian(bytes);
     if (bytes.size() < length + kChunkOverhead) return Error{"it is cut short"};
@@ -55,9 +61,11 @@ Result<PngParts> split_png(std::string_view bytes) {
     }
     if (kind == "IEND") return parts;
     if (kind == "IDAT") parts.compressed += content;
-    if (kind == "IHDR" && length >= 8 && parts.width == 0) {
+    if (kind == "PLTE" && indexed) parts.palette = content;
+    if (kind == "IHDR" && length >= 10 && parts.width == 0) {
       parts.width = big_endian(content);
       parts.height = big_endian(content.substr(4));
+      indexed = content[9] == kIndexedColourType;
     }
     bytes.remove_prefix(length + kChunkOverhead);
   }
@@ -73,9 +81,28 @@ bool inflates_within_its_size(const PngParts& parts) {
                                  static_cast<int>(parts.compressed.size())) >= 0;
 }
 
+// stb gives an index past the palette whatever colour is in memory. So the indices are read from a
+// copy of the file in which each of 256 stands for the grey of its own number.
+bool has_index_past_palette(std::string_view bytes, std::string_view palette) {
+  const std::size_t colours = palette.size() / 3;
+  if (colours == 0 || colours >= 256) return false;
+  std::string greys("\0\0\3\0PLTE", 8);
+  for (int index = 0; index < 256; ++index) greys.append(3, static_cast<char>(index));
+  std::string copy(bytes);
+  copy.replace(palette.data() - bytes.data() - 8, palette.size() + 8, greys);
+  int width = 0;
+  int height = 0;
+  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> indices(
+      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(copy.data()),
+                            static_cast<int>(copy.size()), &width, &height, nullptr, STBI_grey),
+      &stbi_image_free);
+  return indices && std::ranges::max(std::span(
+                        indices.get(), static_cast<std::size_t>(width) * height)) >= colours;
+}
+
 }  // namespace
 
-Result<GreyImage> decode_png(std::string_view bytes) {
+Result<PngImage> decode_png(std::string_view bytes) {
   const Result<PngParts> parts = split_png(bytes);
   if (!parts) return parts.error();
   const std::uint64_t pixels = parts->width * parts->height;
@@ -85,21 +112,18 @@ Result<GreyImage> decode_png(std::string_view bytes) {
                  " pixels, and the limit is " + std::to_string(kMaxPixels) + " in all"};
   }
   if (!inflates_within_its_size(*parts)) return Error{"its pixels are damaged, or exceed its size"};
+  if (has_index_past_palette(bytes, parts->palette)) {
+    return Error{"it has a pixel whose colour is not in its palette"};
+  }
 
-  GreyImage image;
-  const std::unique_ptr<stbi_us, decltype(&stbi_image_free)> samples(
-      stbi_load_16_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
-                               static_cast<int>(bytes.size()), &image.width, &image.height, nullptr,
-                               STBI_grey_alpha),
-      &stbi_image_free);
-  if (!samples) {
+  PngImage image;
+  image.samples = {stbi_load_16_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
+                                            static_cast<int>(bytes.size()), &image.width,
+                                            &image.height, nullptr, STBI_rgb_alpha),
+                   &stbi_image_free};
+  if (!image.samples) {
     const char* reason = stbi_failure_reason();
     return Error{"it is not a valid PNG: " + printable(reason == nullptr ? "unreadable" : reason)};
-  }
-  image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
-  for (const stbi_us* next = samples.get(); GreyPixel & pixel : image.pixels) {
-    pixel = {next[0], next[1]};
-    next += 2;
   }
   return image;
 }

@@ -20,6 +20,7 @@ class Cursor {
   explicit Cursor(std::string_view bytes) : rest_(bytes) {}
 
   bool more() const { return !rest_.empty(); }
+  std::string_view rest() const { return rest_; }
   const std::string& fault() const { return fault_; }
   void fail(std::string cause) {
     if (fault_.empty()) fault_ = std::move(cause);
@@ -165,6 +166,7 @@ void read_voxels(Cursor& in, VoxFile& file) {
     return;
   }
   VoxModel& model = file.models.back();
+  model.has_list = true;
   const std::string_view voxels = in.take(std::int64_t{in.integer()} * 4);
   BlockPos low{kMaxModelEdge, kMaxModelEdge, kMaxModelEdge};
   BlockPos high{-1, -1, -1};
@@ -173,6 +175,7 @@ void read_voxels(Cursor& in, VoxFile& file) {
       return static_cast<std::uint8_t>(voxels[at + offset]);
     };
     if (byte(3) == 0) continue;
+    model.colours.set(byte(3));
     low = {std::min(low.x, byte(0)), std::min(low.y, byte(1)), std::min(low.z, byte(2))};
     high = {std::max(high.x, byte(0)), std::max(high.y, byte(1)), std::max(high.z, byte(2))};
   }
@@ -194,6 +197,11 @@ void read_chunk(std::string_view kind, Cursor& in, int frame, VoxFile& file) {
   if (kind == "PACK") file.packed = true;
   if (kind == "SIZE") read_size(in, file);
   if (kind == "XYZI") read_voxels(in, file);
+  if (kind == "TDCZ") {
+    in.fail(
+        "holds voxels in Teardown's compressed form, which cannot be read; save the model "
+        "without compression");
+  }
   if (kind == "RGBA") read_palette(in, file);
   if (kind == "nTRN" || kind == "nGRP" || kind == "nSHP") read_node(kind, in, frame, file);
   if (kind == "IMAP") {
@@ -233,6 +241,13 @@ RawChunk take_chunk(Cursor& in) {
   return {kind, in.take(content_bytes), in.take(children_bytes)};
 }
 
+// Other bytes may follow MAIN, such as padding.
+bool opens_with_scene_chunk(std::string_view bytes) {
+  constexpr auto kKinds = std::to_array<std::string_view>(
+      {"SIZE", "XYZI", "TDCZ", "RGBA", "IMAP", "nTRN", "nGRP", "nSHP", "LAYR"});
+  return std::ranges::find(kKinds, bytes.substr(0, 4)) != kKinds.end();
+}
+
 }  // namespace
 
 Result<VoxFile> parse_vox(std::string_view bytes, int frame) {
@@ -242,6 +257,10 @@ Result<VoxFile> parse_vox(std::string_view bytes, int frame) {
   const RawChunk main = take_chunk(whole);
   if (!whole.fault().empty()) return Error{"it " + whole.fault()};
   if (main.kind != "MAIN") return Error{"it has no MAIN chunk"};
+  if (opens_with_scene_chunk(whole.rest())) {
+    return Error{"the length of its MAIN chunk leaves out the chunk " +
+                 in_quotes(whole.rest().substr(0, 4))};
+  }
 
   VoxFile file;
   file.colours = default_palette();
@@ -257,6 +276,9 @@ Result<VoxFile> parse_vox(std::string_view bytes, int frame) {
     if (file.models.size() + file.nodes.size() + file.hidden_layers.size() > kMaxEntries) {
       return Error{"it has over " + std::to_string(kMaxEntries) + " models, nodes and layers"};
     }
+  }
+  if (!std::ranges::all_of(file.models, &VoxModel::has_list)) {
+    return Error{"one of its models has a SIZE chunk, but no XYZI chunk with its voxels"};
   }
   return file;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -33,6 +34,10 @@ struct VoxModel {
   std::string_view voxels;
   // The box around the voxels.
   Box bounds;
+  // The colour indices that they use.
+  std::bitset<kVoxColours> colours;
+  // Whether an XYZI chunk was read for it, even an empty one.
+  bool has_list = false;
 };
 
 // A node of the scene graph, as it is in one frame.

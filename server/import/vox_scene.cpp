@@ -26,6 +26,7 @@ struct Walk {
   std::vector<VoxInstance> instances;
   std::vector<int> path;
   int visits = 0;
+  bool passed_hidden = false;
 
   Status add(int model, const VoxTransform& transform) {
     if (model < 0 || model >= std::ssize(file->models)) {
@@ -49,7 +50,10 @@ struct Walk {
     }
 
     const VoxNode& node = found->second;
-    if (node.hidden || file->hidden_layers.contains(node.layer)) return Ok{};
+    if (node.hidden || file->hidden_layers.contains(node.layer)) {
+      passed_hidden = true;
+      return Ok{};
+    }
     const VoxTransform transform = compose(outer, node.transform);
     if (node.model) return add(*node.model, transform);
     path.push_back(id);
@@ -73,9 +77,16 @@ struct Walk {
 }  // namespace
 
 Result<std::vector<VoxInstance>> visible_instances(const VoxFile& file, int frame) {
+  if (file.models.empty()) return Error{"it holds no model"};
+  if (std::ranges::all_of(file.models,
+                          [](const VoxModel& model) { return model.voxels.empty(); })) {
+    return Error{"its models are all empty"};
+  }
   Walk walk{&file};
   if (const Status status = walk.visit_all(frame); !status) return status.error();
-  return std::move(walk.instances);
+  if (!walk.instances.empty()) return std::move(walk.instances);
+  if (walk.passed_hidden) return Error{"its voxels are all in hidden objects or hidden layers"};
+  return Error{"its scene shows no voxel in frame " + std::to_string(frame) + " (frame=)"};
 }
 
 }  // namespace cindertide

@@ -23,7 +23,7 @@ struct VoxInstance {
   }
 };
 
-// In the graph's order, without empty models. They point into the file.
+// In the graph's order, without empty models. They point into the file. Fails if there is none.
 Result<std::vector<VoxInstance>> visible_instances(const VoxFile& file, int frame);
 
 }  // namespace cindertide

@@ -1,5 +1,6 @@
 // The commands that read or write files, scenes, and the examples in the docs.
 #include "server/admin/commands.h"
+#include "server/game/roster.h"
 #include "server/game/watchers.h"
 #include "tests/server/admin/console_fixture.h"
 #include "tests/support/markdown.h"
@@ -16,7 +17,9 @@ std::string small_model() { return vox::file(vox::model({8, 8, 8}, {{2, 2, 2, 1}
 TEST_F(ConsoleTest, AModelIsImportedFromAQuotedPath) {
   folder_.write("my models/hut #2.vox", small_model());
   EXPECT_EQ(run("import 'my models/hut #2.vox' 31 10 5 as=wood palette=2:water"),
-            (json{{"cells", 2}, {"size", {3, 2, 1}}}));
+            json::parse(R"({"cells": 2, "size": [3, 2, 1], "colours": [
+              {"index": 1, "colour": "#ffffff", "became": "wood"},
+              {"index": 2, "colour": "#ffffcc", "became": "water"}]})"));
   EXPECT_EQ(run("cell 31 10 5")["block"], "wood");
   EXPECT_EQ(run("cell 33 11 5")["fluid"], "water");
 }
@@ -29,7 +32,19 @@ TEST_F(ConsoleTest, ABadImportLeavesNothingBehind) {
   expect_refusal("import cut.vox 1 1 1", "cut.vox");
   expect_refusal("import hut.vox 65535 1 1", "map");
   expect_refusal("import hut.vox 1 1 1 palette=1:cheese", "cheese");
+  expect_refusal("import hut.vox 1 1 1 encoding=terarium", "did you mean 'terrarium'");
+  expect_refusal("import hut.vox 1 1 1 encoding=Terrarium", "for heightmaps");
   expect_refusal("import hut.vox 31 1 1", "sim.max_loaded_columns");
+}
+
+TEST_F(ConsoleTest, APlayerMayBeChasedButNotMadeToChase) {
+  for (const char* line : {"fill 0 0 0 9 9 0 stone", "spawn player 1 1 1", "spawn player 8 8 1"}) {
+    run(line);
+  }
+  game_->roster().set(EntityId{1}, {.name = "Ann"});
+  expect_refusal("target 1 2", "the player 'Ann'");
+  EXPECT_EQ(run("target 1 none")["ok"], true);
+  EXPECT_EQ(run("target 2 1")["ok"], true);
 }
 
 TEST_F(ConsoleTest, ADumpHoldsEveryByteByEachReply) {

@@ -6,7 +6,10 @@
 namespace cindertide {
 namespace {
 
+using testing::AllOf;
+using testing::ElementsAre;
 using testing::HasSubstr;
+using enum HeightEncoding;
 using Heightmap = ImportTest;
 
 // stb writes no 16-bit PNG, and no faulty one.
@@ -41,7 +44,7 @@ std::string deflated(const std::string& raw) {
   return stream + raw + big_endian(high, 2) + big_endian(low, 2);
 }
 
-enum ColourType : std::uint8_t { kGrey = 0, kRgb = 2, kIndexed = 3, kGreyAlpha = 4 };
+enum ColourType : std::uint8_t { kGrey = 0, kRgb = 2, kIndexed = 3, kGreyAlpha = 4, kRgba = 6 };
 
 struct Png {
   int width = 1, height = 1;
@@ -91,13 +94,91 @@ TEST_F(Heightmap, SixteenBitsTellApartWhatEightCannot) {
 
 TEST_F(Heightmap, GreysGiveTheSameGroundHoweverTheyAreSaved) {
   const NamedCells plain = cells(Png{2, 1, 8, kGrey, {{10, 200}}}.bytes());
-  const std::string greys = png_chunk("PLTE", "\xC8\xC8\xC8\x0A\x0A\x0A");
+  const std::string greys = png_chunk("PLTE", "\xC8\xC8\xC8\x0A\x0A\x0A\xFF\x01\x01");
   for (const Png& png :
        {Png{2, 1, 8, kRgb, {{10, 10, 10, 200, 200, 200}}},
         Png{2, 1, 16, kRgb, {{2570, 2570, 2570, 51400, 51400, 51400}}},
+        Png{3, 1, 8, kRgba, {{10, 10, 10, 255, 200, 200, 200, 255, 255, 0, 255, 0}}},
         Png{2, 1, 8, kGreyAlpha, {{10, 255, 200, 255}}}, Png{2, 1, 8, kIndexed, {{1, 0}}, greys}}) {
     EXPECT_EQ(cells(png.bytes()), plain) << int{png.type};
   }
+}
+
+// One row, from the 24-bit numbers of its pixels. A negative one is transparent.
+std::string tile(const std::vector<int>& numbers, int bits = 8) {
+  Png png{static_cast<int>(numbers.size()), 1, bits, kRgba, {{}}};
+  for (const int number : numbers) {
+    for (const int sample : {number / 65536, number / 256, number, number < 0 ? 0 : 255}) {
+      png.rows[0].push_back(static_cast<std::uint8_t>(sample) * (bits == 8 ? 1 : 257));
+    }
+  }
+  return png.bytes();
+}
+
+int terrain_rgb(int metres) { return (metres + 10000) * 10; }
+int terrarium(double metres) { return static_cast<int>((metres + 32768) * 256); }
+
+std::vector<int> heights(const NamedCells& cells) {
+  std::vector<int> row;
+  for (const auto& [pos, name] : cells) {
+    if (pos.x >= std::ssize(row)) row.resize(pos.x + 1);
+    ++row[pos.x];
+  }
+  return row;
+}
+
+TEST_F(Heightmap, ColourIsRefusedUntilItsEncodingIsNamed) {
+  const std::string indexed = Png{1, 1, 8, kIndexed, {{0}}, png_chunk("PLTE", "abc")}.bytes();
+  for (const std::string& bytes : {tile({0x808080, 0x808081}), tile({0x800000}, 16), indexed}) {
+    EXPECT_THAT(refusal(bytes), AllOf(HasSubstr("encoding=brightness"), HasSubstr("terrain-rgb"),
+                                      HasSubstr("terrarium")));
+  }
+  EXPECT_THAT(heights(cells(tile({0, 0x0000FF, 0xFF0000, 0x00FF00, 0xFFFFFF}),
+                            {.height = 101, .encoding = kBrightness})),
+              ElementsAre(1, 12, 31, 60, 101));
+}
+
+TEST_F(Heightmap, AnElevationTileSpreadsItsOwnRangeOverTheHeight) {
+  for (const int bits : {8, 16}) {
+    const std::string bytes = tile({terrain_rgb(-400), terrain_rgb(3600), terrain_rgb(600)}, bits);
+    const ImportOptions options{.height = 41, .encoding = kTerrainRgb};
+    EXPECT_THAT(heights(cells(bytes, options)), ElementsAre(1, 41, 11));
+    EXPECT_THAT(*attempt(bytes, options)->elevation, testing::FieldsAre(-400, 3600));
+  }
+  const std::string shore = tile({terrarium(-0.5), terrarium(0), terrarium(1.5)});
+  const ImportOptions options{.height = 201, .encoding = kTerrarium};
+  EXPECT_THAT(heights(cells(shore, options)), ElementsAre(1, 51, 201));
+  EXPECT_THAT(*attempt(shore, options)->elevation, testing::FieldsAre(-0.5, 1.5));
+  EXPECT_THAT(heights(cells(tile({1, 0xFFFFFF}), {.height = 256, .encoding = kTerrarium})),
+              ElementsAre(1, 256));
+}
+
+TEST_F(Heightmap, AFlatTileIsOneBlockHighAndMissingDataHasNoGround) {
+  const ImportOptions options{.encoding = kTerrarium};
+  EXPECT_THAT(heights(cells(tile({terrarium(9), terrarium(9)}), options)), ElementsAre(1, 1));
+  EXPECT_THAT(heights(cells(tile({terrarium(90), -1, 0, terrarium(80)}), options)),
+              ElementsAre(64, 0, 0, 1));
+  EXPECT_THAT(refusal(tile({0, -1}), options), HasSubstr("no data"));
+}
+
+TEST_F(Heightmap, APictureThatCannotHoldSuchHeightsIsRefused) {
+  const std::string grey = Png{2, 1, 8, kGrey, {{10, 200}}}.bytes();
+  EXPECT_EQ(cells(grey, {.encoding = kBrightness}), cells(grey));
+  EXPECT_THAT(refusal(grey, {.encoding = kTerrainRgb}), HasSubstr("leave out encoding="));
+  EXPECT_THAT(refusal(Png{1, 1, 16, kRgb, {{300, 7, 9}}}.bytes(), {.encoding = kTerrarium}),
+              HasSubstr("16 bits"));
+  EXPECT_THAT(refusal(Png{3, 1, 8, kGreyAlpha, {{0, 40, 0, 90, 0, 255}}}.bytes()),
+              HasSubstr("only its transparency varies"));
+  EXPECT_TRUE(attempt(Png{3, 1, 8, kGreyAlpha, {{9, 40, 9, 255, 9, 255}}}.bytes()));
+}
+
+TEST_F(Heightmap, AnEncodingIsReadInAnyCaseOrRefusedWithASuggestion) {
+  EXPECT_EQ(*parse_height_encoding("Brightness"), kBrightness);
+  EXPECT_EQ(*parse_height_encoding("Terrain-RGB"), kTerrainRgb);
+  EXPECT_EQ(*parse_height_encoding("TERRARIUM"), kTerrarium);
+  EXPECT_THAT(parse_height_encoding("terrain_rgb").error().message, HasSubstr("'terrain-rgb'?"));
+  EXPECT_THAT(parse_height_encoding("mapbox").error().message,
+              HasSubstr("brightness, terrain-rgb, terrarium"));
 }
 
 TEST_F(Heightmap, ARampAcrossChunkBordersKeepsEveryHeight) {
@@ -136,6 +217,8 @@ TEST_F(Heightmap, EveryTruncationAndEveryFlippedBitIsRefused) {
 
 TEST_F(Heightmap, AHeaderThatLiesOrIsTooLargeIsRefused) {
   EXPECT_THAT(refusal(Png{100000, 100000}.bytes()), HasSubstr("100000 x 100000"));
+  EXPECT_THAT(refusal(Png{2, 1, 8, kIndexed, {{0, 1}}, png_chunk("PLTE", "aaa")}.bytes()),
+              HasSubstr("not in its palette"));
   EXPECT_THAT(refusal(Png{0, 5}.bytes()), HasSubstr("no pixels"));
   EXPECT_THAT(refusal(Png{9, 9, 8, kGrey, {{1}}}.bytes()), HasSubstr("not a valid PNG"));
   EXPECT_THAT(refusal(Png{1, 1, 8, kGrey, {std::vector(60000, 0)}}.bytes()),

@@ -33,19 +33,48 @@ TEST_F(Model, TheLowestOccupiedCornerLandsWhereAsked) {
   EXPECT_EQ(attempt(bytes)->size, (BlockPos{4, 5, 3}));
 }
 
-TEST_F(Model, ColoursBecomeTheNearestSolidOrWaterAndNeverAHazard) {
+TEST_F(Model, ColoursBecomeTheNearestSolidOrTheFluidOfThatExactColour) {
   const std::vector<std::pair<Colour, std::string>> expected{
-      {0x0000FF, "water"}, {0x99CCFF, "water"},    {0x00EE00, "grass"}, {0xFF5A14, "thatch"},
-      {0xAAAAAA, "stone"}, {0x26201A, "scorched"}, {0xFFFFFF, "snow"},  {0x2A66B0, "water"}};
+      {0x00EE00, "grass"}, {0xAAAAAA, "stone"},    {0xFFFFFF, "snow"}, {0x3A7FD5, "water"},
+      {0x26201A, "oil"},   {0x26201B, "scorched"}, {0xFF5A14, "lava"}, {0xFF5A15, "thatch"}};
   for (const auto& [colour, name] : expected) {
     EXPECT_EQ(cells(file(dot() + palette({colour}))).at({}), name) << std::hex << colour;
   }
 }
 
+TEST_F(Model, NoOtherColourGivesAFluidOrASource) {
+  std::vector<Voxel> row;
+  for (int index = 1; index < 256; ++index) row.push_back({index, 0, 0, index});
+  // The editor's starting blues, one step from water, and the exact colours of `sea` and `spring`.
+  const std::string blues = palette({0x6498FC, 0x99CCFF, 0x3A7FD4, 0x2A66B0, 0x59B4E8});
+  for (const std::string& colours : {std::string(), blues}) {
+    const Result<Import> result = attempt(file(model({256, 1, 1}, row) + colours));
+    ASSERT_EQ(result->colours.size(), 255U);
+    for (const Substance& each : result->stamp.palette) {
+      EXPECT_TRUE(!each.fluid && shipped_catalog()[each.block].solid);
+    }
+  }
+}
+
+TEST_F(Model, AFluidWithNoColourOrWithThatOfASolidIsNotChosen) {
+  Catalog catalog = shipped_catalog();
+  catalog.fluids[0].colour = 0;
+  catalog.fluids[1].colour = catalog[substance("wood").block].colour;
+  for (const Colour colour : {catalog.fluids[0].colour, catalog.fluids[1].colour}) {
+    const auto path = folder.write("dot.vox", file(dot() + palette({colour})));
+    EXPECT_FALSE(import_file(path, catalog, map, {})->colours.at(0).substance.fluid);
+  }
+}
+
+TEST_F(Model, OnlyTheColoursOfVisibleVoxelsAreListed) {
+  const auto colours = attempt(beside_a_dot(transform(3, 9, {{}}, {{"_hidden", "1"}})))->colours;
+  EXPECT_THAT(colours, ElementsAre(testing::FieldsAre(1, 0x888888U, substance("stone"))));
+}
+
 TEST_F(Model, AFileWithNoPaletteHasTheDefaultOne) {
-  // White, the last of the cube (#000033), then the ramps: #00ee00, #0000ee, #888888 and #111111.
-  const std::map<int, std::string> expected{{1, "snow"},    {215, "scorched"}, {226, "grass"},
-                                            {236, "water"}, {250, "stone"},    {255, "scorched"}};
+  // White, the last of the cube (#000033), then the ramps: #00ee00, #888888 and #111111.
+  const std::map<int, std::string> expected{
+      {1, "snow"}, {215, "scorched"}, {226, "grass"}, {250, "stone"}, {255, "scorched"}};
   for (const auto& [index, name] : expected)
     EXPECT_EQ(cells(file(dot(index))).at({}), name) << index;
 }
@@ -63,6 +92,7 @@ TEST_F(Model, PaletteChoicesNameIndicesAsTheEditorShowsThem) {
   const std::string bytes = file(dot(2) + kPalette + chunk("IMAP", rearranged));
   EXPECT_EQ(cells(bytes, {.palette = {{7, substance("oil")}}}).at({}), "oil");
   EXPECT_EQ(cells(bytes, {.palette = {{2, substance("oil")}}}).at({}), "wood");
+  EXPECT_EQ(attempt(bytes)->colours.at(0).index, 7);
 }
 
 TEST_F(Model, PaletteChoicesAreReadAsTypedOrRefusedByName) {
@@ -164,12 +194,22 @@ TEST_F(Model, NestedTransformsEqualMatricesAppliedToVoxelCentres) {
 }
 
 TEST_F(Model, NonsenseIsRefusedByName) {
+  const std::string extent = integer(1) + integer(1) + integer(1);
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "empty"},
       {"GIF89a", "neither"},
       {"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
       {"VOX " + integer(150) + chunk("JUNK", ""), "MAIN"},
-      {file(""), "no visible voxel"},
+      {file(""), "no model"},
+      {file(model({2, 2, 2}, {})), "all empty"},
+      {file(dot() + transform(0, 1, {{}}, {{"_hidden", "1"}}) + shape(1, {0})), "hidden"},
+      {file(dot() + transform(0, 1, {{}}, {}, 4) + shape(1, {0}) + layer(4, true)), "hidden"},
+      {file(model({1, 1, 1}, {}) + dot() + shape(0, {0, 1})), "no voxel in frame 0"},
+      {file(chunk("SIZE", extent) + chunk("TDCZ", extent + "zlib")),
+       "'TDCZ' holds voxels in Teardown's compressed"},
+      {file(dot() + model({1, 1, 1}, {}) + chunk("TDCZ", extent + "zlib")), "compressed"},
+      {file(dot() + chunk("SIZE", extent) + chunk("NEW!", "voxels")), "no XYZI"},
+      {file(dot()) + kPalette, "leaves out the chunk 'RGBA'"},
       {file(model({2, 2, 2}, {{2, 0, 0}})), "outside its model"},
       {file(model({2, 2, 1 << 30}, {})), "256"},
       {file(chunk("XYZI", integer(0))), "no SIZE"},
@@ -185,6 +225,8 @@ TEST_F(Model, NonsenseIsRefusedByName) {
       {beside_a_dot(transform(3, 9, moved("2147483647 0 0"))), "2147483647"}};
   for (const auto& [bytes, cause] : cases) EXPECT_THAT(refusal(bytes), HasSubstr(cause));
   EXPECT_THAT(refusal(file(dot()), {.height = 5}), HasSubstr("height="));
+  EXPECT_THAT(refusal(file(dot()), {.encoding = HeightEncoding::kBrightness}),
+              HasSubstr("encoding="));
   EXPECT_THAT(refusal(file(dot()), {.frame = -1}), HasSubstr("frame="));
 }
 
