@@ -29,12 +29,16 @@ std::string_view reason_for(int status) {
                                                        {404, "Not Found"},
                                                        {405, "Method Not Allowed"},
                                                        {408, "Request Timeout"},
+                                                       {412, "Precondition Failed"},
                                                        {413, "Content Too Large"},
+                                                       {414, "URI Too Long"},
                                                        {422, "Unprocessable Content"},
                                                        {426, "Upgrade Required"},
                                                        {429, "Too Many Requests"},
                                                        {431, "Request Header Fields Too Large"},
-                                                       {503, "Service Unavailable"}});
+                                                       {501, "Not Implemented"},
+                                                       {503, "Service Unavailable"},
+                                                       {505, "HTTP Version Not Supported"}});
   for (const auto& [code, reason] : kReasons) {
     if (code == status) return reason;
   }
@@ -58,6 +62,10 @@ std::string HttpRequest::header(std::string_view name) const {
     if (key == name) joined.append(joined.empty() ? "" : ",").append(trimmed(value));
   }
   return joined;
+}
+
+std::size_t HttpRequest::count(std::string_view name) const {
+  return std::ranges::count(headers, name, &HttpHeaders::value_type::first);
 }
 
 bool HttpRequest::lists(std::string_view name, std::string_view word) const {
@@ -86,10 +94,12 @@ std::string head_of(const HttpResponse& response, bool keep_alive) {
     add("Content-Type", response.content_type);
     add("Content-Length", std::to_string(response.body.size()));
   }
-  const bool has_tag =
-      std::ranges::count(response.headers, "ETag", &HttpHeaders::value_type::first) > 0;
-  add("Cache-Control", has_tag ? "no-cache" : "no-store");
-  add("Connection", keep_alive ? "keep-alive" : "close");
+  const auto has = [&](std::string_view name) {
+    return std::ranges::count(response.headers, name, &HttpHeaders::value_type::first) > 0;
+  };
+  add("Cache-Control", has("ETag") ? "no-cache" : "no-store");
+  add("Connection",
+      std::string(keep_alive ? "keep-alive" : "close") + (has("Upgrade") ? ", Upgrade" : ""));
   add("Date", date_now());
   return head.append(kSecurityHeaders).append("\r\n");
 }

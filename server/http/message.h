@@ -1,6 +1,7 @@
 // HTTP requests and responses, as values.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <optional>
 #include <string>
@@ -20,9 +21,13 @@ struct HttpRequest {
   HttpHeaders headers;
   std::string body;
   bool keep_alive = false;
+  // Its sender knows no status from 100 to 199, and no chunks.
+  bool is_http_1_0 = false;
 
   // A header that is repeated has its values joined by commas, and one that is missing is empty.
   std::string header(std::string_view name) const;
+  // How many lines of the header there are.
+  std::size_t count(std::string_view name) const;
   // Whether a header's list holds this word, in any letter case.
   bool lists(std::string_view name, std::string_view word) const;
 };

@@ -25,8 +25,13 @@ std::string content_type_of(std::string_view name) {
 Route file_route(PageFile file) {
   const std::string tag = '"' + std::to_string(std::hash<std::string_view>{}(file.bytes)) + '"';
   return {"GET", [file, tag](const HttpRequest& request, const Caller&) -> HttpResponse {
+            if (request.count("if-match") > 0 && !request.lists("if-match", tag) &&
+                !request.lists("if-match", "*")) {
+              return text_response(412, "the file does not have the tag in If-Match");
+            }
             // A proxy that compresses makes the tag weak.
-            if (request.lists("if-none-match", tag) || request.lists("if-none-match", "W/" + tag)) {
+            if (request.lists("if-none-match", tag) || request.lists("if-none-match", "W/" + tag) ||
+                request.lists("if-none-match", "*")) {
               return {.status = 304, .headers = {{"ETag", tag}}};
             }
             return {.body = std::string(file.bytes),

@@ -5,24 +5,16 @@
 #include <algorithm>
 
 #include "server/config/reader/text.h"
+#include "server/http/request_head.h"
 
 namespace cindertide {
 namespace {
 
-// A target is a path, or from a proxy, a whole URL.
-std::string path_of(std::string_view target) {
-  target = target.substr(0, target.find_first_of("?#"));
-  if (const std::size_t scheme = target.find("://");
-      !target.starts_with('/') && scheme != std::string_view::npos) {
-    const std::size_t path = target.find('/', scheme + 3);
-    target = path == std::string_view::npos ? "/" : target.substr(path);
-  }
-  return std::string(target);
-}
-
 // One request, as far as it has come.
 struct Progress {
   HttpRequest request;
+  // The line and the headers as they were sent, without any empty lines before them.
+  std::string head;
   std::string target;
   // Of the headers, and then of the body.
   std::size_t bytes = 0;
@@ -52,10 +44,7 @@ int on_value(llhttp_t* parser, const char* at, std::size_t size) {
 }
 
 int on_complete(llhttp_t* parser) {
-  Progress& progress = progress_of(parser);
-  progress.complete = true;
-  progress.request.method = llhttp_method_name(static_cast<llhttp_method_t>(parser->method));
-  progress.request.path = path_of(progress.target);
+  progress_of(parser).complete = true;
   return HPE_PAUSED;
 }
 
@@ -73,7 +62,8 @@ llhttp_settings_t make_callbacks() {
   };
   callbacks.on_header_value = on_value;
   callbacks.on_headers_complete = [](llhttp_t* parser) -> int {
-    progress_of(parser).request.keep_alive = llhttp_should_keep_alive(parser) != 0;
+    progress_of(parser).request.method =
+        llhttp_method_name(static_cast<llhttp_method_t>(parser->method));
     return HPE_PAUSED;
   };
   callbacks.on_body = [](llhttp_t* parser, const char* at, std::size_t size) -> int {
@@ -96,6 +86,8 @@ struct RequestParser::State {
   void begin() {
     static const llhttp_settings_t callbacks = make_callbacks();
     llhttp_init(&parser, HTTP_REQUEST, &callbacks);
+    // interpret_head judges the version.
+    parser.lenient_flags |= LENIENT_VERSION;
     parser.data = &progress;
     progress = {};
   }
@@ -112,6 +104,10 @@ struct RequestParser::State {
       fail(Refusal::kHttpMalformed, 400,
            std::string("this is not HTTP/1: ") + (reason ? reason : llhttp_errno_name(stop)));
     }
+    if (!progress.in_body) {
+      progress.head.append(unread, 0, size);
+      progress.head.erase(0, progress.head.find_first_not_of("\r\n"));
+    }
     unread.erase(0, size);
     progress.bytes += size;
     if (stop == HPE_OK && progress.bytes == limit) fail_for_size();
@@ -119,9 +115,14 @@ struct RequestParser::State {
   }
 
   void enter_body() {
+    HttpRequest& request = progress.request;
+    if (auto refusal = interpret_head(progress.head, progress.target, request)) {
+      failure = {Refusal::kHttpMalformed, *std::move(refusal)};
+      return;
+    }
     progress.in_body = true;
     progress.bytes = 0;
-    progress.expects = progress.request.lists("expect", "100-continue");
+    progress.expects = !request.is_http_1_0 && request.lists("expect", "100-continue");
     if (parser.content_length > max_body_bytes) fail_for_size();
     llhttp_resume(&parser);
   }
@@ -130,6 +131,9 @@ struct RequestParser::State {
     if (progress.in_body) {
       fail(Refusal::kHttpBodySize, 413,
            "the body is over the limit of " + std::to_string(max_body_bytes) + " bytes");
+    } else if (progress.head.find('\n') == std::string::npos) {
+      fail(Refusal::kHttpHeaderSize, 414,
+           "the request line is over the limit of " + std::to_string(kMaxHeaderBytes) + " bytes");
     } else {
       fail(Refusal::kHttpHeaderSize, 431,
            "the headers are over the limit of " + std::to_string(kMaxHeaderBytes) + " bytes");
@@ -168,8 +172,9 @@ const std::optional<RequestParser::Failure>& RequestParser::failure() const {
   return state_->failure;
 }
 
-bool RequestParser::is_within_request() const {
-  return state_->progress.in_body || state_->progress.bytes > 0;
+bool RequestParser::is_within_request() const { return !state_->progress.head.empty(); }
+bool RequestParser::is_within_head_request() const {
+  return state_->progress.head.starts_with("HEAD ");
 }
 
 bool RequestParser::take_expectation() { return std::exchange(state_->progress.expects, false); }

@@ -34,7 +34,10 @@ class RequestParser {
   std::optional<HttpRequest> next();
   const std::optional<Failure>& failure() const;
 
+  // Empty lines between requests begin none.
   bool is_within_request() const;
+  // Whether the method of the unfinished or failed request is HEAD.
+  bool is_within_head_request() const;
   // True once for a request whose sender waits to be told to send the body.
   bool take_expectation();
   // What follows the last request.

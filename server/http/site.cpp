@@ -16,10 +16,6 @@ constexpr std::size_t kBytesPerRequest = 16384;
 
 Bytes to_bytes(std::string_view text) { return {text.begin(), text.end()}; }
 
-Bytes last_response(const HttpResponse& response) {
-  return to_bytes(head_of(response, false) + response.body);
-}
-
 class HttpConversation : public Conversation {
  public:
   HttpConversation(std::shared_ptr<Site> site, Caller caller, Refusals& refusals)
@@ -59,6 +55,12 @@ class HttpConversation : public Conversation {
   }
 
  private:
+  // For a request that was not read to its end.
+  Bytes last_response(const HttpResponse& response) const {
+    return to_bytes(head_of(response, false) +
+                    (parser_.is_within_head_request() ? "" : response.body));
+  }
+
   Turn wait_for_more() {
     if (const auto& failure = parser_.failure()) {
       refusals_.add(failure->refusal);
@@ -79,6 +81,8 @@ class HttpConversation : public Conversation {
   }
 
   HttpResponse route(const HttpRequest& request) const {
+    // Only OPTIONS has this target, which asks whether the server is there.
+    if (request.path == "*") return {};
     const auto found = site_->routes.find(request.path);
     if (found == site_->routes.end()) {
       return text_response(404, "there is nothing at " + in_quotes(request.path));

@@ -12,7 +12,11 @@ namespace cindertide {
 namespace {
 
 // 16 bytes, in base64.
-constexpr std::size_t kKeyChars = 24;
+bool is_websocket_key(std::string_view key) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  return key.size() == 24 && key.find_first_not_of(kDigits) == 22 && key.ends_with("==");
+}
 
 std::string accept_key(const std::string& key) {
   const std::string text = key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
@@ -53,6 +57,10 @@ Route websocket_route(std::vector<std::string> origins, std::function<bool()> is
   return {"GET",
           [origins = std::move(origins), is_ready = std::move(is_ready), &refusals](
               const HttpRequest& request, const Caller& caller) -> HttpResponse {
+            if (request.is_http_1_0) {
+              refusals.add(Refusal::kWebSocketMalformed);
+              return text_response(400, "a WebSocket needs HTTP/1.1");
+            }
             if (request.method != "GET" || !request.lists("upgrade", "websocket") ||
                 !request.lists("connection", "upgrade") ||
                 request.header("sec-websocket-version") != "13") {
@@ -60,7 +68,7 @@ Route websocket_route(std::vector<std::string> origins, std::function<bool()> is
                                    {{"Upgrade", "websocket"}, {"Sec-WebSocket-Version", "13"}});
             }
             const std::string key = request.header("sec-websocket-key");
-            if (key.size() != kKeyChars || !key.ends_with("==")) {
+            if (!is_websocket_key(key)) {
               refusals.add(Refusal::kWebSocketMalformed);
               return text_response(400, "Sec-WebSocket-Key must be 16 bytes in base64");
             }

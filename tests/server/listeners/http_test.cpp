@@ -19,9 +19,10 @@ TEST(Http, AnswersPipelinedRequestsInOrderAndClosesWhenAsked) {
   const Rig rig;
   Peer peer(rig.http_port());
   peer.write(
-      "GET /healthz?verbose HTTP/1.1\r\n\r\nHEAD /readyz HTTP/1.1\r\n\r\n"
-      "PUT /healthz HTTP/1.1\r\nContent-Length: 3\r\n\r\nabc"
-      "GET /../<b> HTTP/1.1\r\n\r\nGET http://any/readyz HTTP/1.1\r\nconnection: CLOSE\r\n\r\n");
+      "GET /healthz?verbose HTTP/1.1\r\nHost: a\r\n\r\nHEAD /readyz HTTP/1.1\r\nHost: a\r\n\r\n"
+      "PUT /healthz HTTP/1.1\r\nHost: a\r\nContent-Length: 3\r\n\r\nabc"
+      "GET /../<b> HTTP/1.1\r\nHost: a\r\n\r\n"
+      "GET http://any/readyz HTTP/1.1\r\nHost: a\r\nconnection: CLOSE\t\r\n\r\n");
   EXPECT_THAT(peer.read_response(),
               AllOf(has_status(200), HasSubstr("X-Content-Type-Options: nosniff"),
                     HasSubstr("frame-ancestors 'none'"), EndsWith("\r\n\r\nserving\n")));
@@ -38,7 +39,8 @@ TEST(Http, AnswersPipelinedRequestsInOrderAndClosesWhenAsked) {
 
 RC_GTEST_PROP(Http, RequestsAreTheSameWhereverTheStreamIsCut, ()) {
   const std::string stream =
-      "\r\nPOST /a?b HTTP/1.1\r\nEmpty:\r\nX-Two: 1\r\nx-two:  2 \r\nTransfer-Encoding: chunked\r\n"
+      "\r\nPOST /a?b HTTP/1.1\r\nHost: a\r\n"
+      "Empty:\r\nX-Two: 1\r\nx-two:  2 \r\nTransfer-Encoding: chunked\r\n"
       "\r\n2\r\nab\r\n1\r\nc\r\n0\r\nX-Two: 3\r\n\r\n"
       "POST /d HTTP/1.0\r\nContent-Length: 2\r\n\r\nefrest";
   RequestParser parser;
@@ -60,13 +62,14 @@ RC_GTEST_PROP(Http, RequestsAreTheSameWhereverTheStreamIsCut, ()) {
 
 TEST(Http, WhatIsTooLargeOrMalformedIsToldWhyAndCounted) {
   const auto with_headers_of = [](std::size_t size) {
-    std::string head = "GET /healthz HTTP/1.1\r\nCookie: ";
+    std::string head = "GET /healthz HTTP/1.1\r\nHost: a\r\nCookie: ";
     head.resize(size - 4, 'x');
     return head + "\r\n\r\n";
   };
-  const std::string post = "POST / HTTP/1.1\r\n";
+  const std::string post = "POST / HTTP/1.1\r\nHost: a\r\n";
   const std::vector<std::tuple<std::string, int, Refusal>> cases{
       {with_headers_of(RequestParser::kMaxHeaderBytes + 1), 431, Refusal::kHttpHeaderSize},
+      {"GET /" + std::string(RequestParser::kMaxHeaderBytes, 'x'), 414, Refusal::kHttpHeaderSize},
       {post + "Content-Length: 16385\r\n\r\n", 413, Refusal::kHttpBodySize},
       {post + "Transfer-Encoding: chunked\r\n\r\n5000\r\n" + std::string(0x5000, 'x'), 413,
        Refusal::kHttpBodySize},
@@ -89,11 +92,91 @@ TEST(Http, WhatIsTooLargeOrMalformedIsToldWhyAndCounted) {
   EXPECT_THAT(peer.read_response(), has_status(405));
 }
 
+TEST(Http, ARequestThatBreaksTheRfcsIsRefusedWithItsCause) {
+  const std::string get = "GET /healthz HTTP/1.1\r\n";
+  const std::string coded = get + "Host: a\r\nTransfer-Encoding:";
+  std::vector<std::tuple<std::string, int, std::string>> cases{
+      {get, 400, "one Host"},
+      {get + "Host: a\r\nhost: a\r\n", 400, "one Host"},
+      {"GET / HTTP/1.0\r\nHost:\r\nHost: a\r\n", 400, "one Host"},
+      {"GET http://a/ HTTP/1.1\r\n", 400, "one Host"},
+      {get + "Host: a\r\nName : b\r\n", 400, "header"},
+      {get + "Host: a\r\n: b\r\n", 400, "header"},
+      {get + "Host: a\r\nName: b\r\n c\r\n", 400, ""},
+      {"GET /healthz\r\n", 400, "HTTP/1"},
+      {"GET /healthz RTSP/1.0\r\nHost: a\r\n", 400, "HTTP/1"},
+      {"GET /healthz HTTP/2.0\r\nHost: a\r\n", 505, "HTTP/1.1"},
+      {"CONNECT a:1 HTTP/1.1\r\nHost: a\r\n", 501, "proxy"},
+      {"GET / HTTP/1.0\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n", 400, "Transfer-Encoding"},
+      {coded + " chunked\r\nContent-Length: 5\r\n\r\n0\r\n", 400, "Content-Length"},
+      {coded + "\r\n", 400, "chunked"},
+      {coded + " gzip, chunked\r\n\r\n0\r\n", 501, "chunked"},
+      {coded + " chunked\r\n\r\n1\r\naXX0\r\n", 400, "not HTTP/1"}};
+  for (const char* host : {"a b", "a/b", "u@a", "a:b", "a:1:2", "::1", "[::1", "[a]", "a%2"}) {
+    cases.emplace_back(get + "Host: " + host + "\r\n", 400, "HOST:PORT");
+  }
+  for (const std::string target : {"*", "ftp://a/", "http:///healthz", "http://u@a/healthz"}) {
+    cases.emplace_back("GET " + target + " HTTP/1.1\r\nHost: a\r\n", 400, "");
+  }
+  const Rig rig({"http.max_per_address=100"});
+  for (const auto& [request, status, cause] : cases) {
+    Peer peer(rig.http_port());
+    peer.write(request + "\r\n");
+    const std::string response = peer.read_response();
+    ASSERT_THAT(response, AllOf(has_status(status), HasSubstr("\r\nDate: "))) << request;
+    EXPECT_THAT(response.substr(response.find("\r\n\r\n")), HasSubstr(cause)) << request;
+    EXPECT_EQ(peer.read_to_end(), "");
+  }
+  EXPECT_EQ(rig.refused(Refusal::kHttpMalformed), cases.size());
+
+  Peer peer(rig.http_port());
+  peer.write("HEAD /healthz HTTP/1.1\r\n\r\n");
+  EXPECT_THAT(peer.read_to_end(), AllOf(has_status(400), EndsWith("\r\n\r\n")));
+}
+
+TEST(Http, EveryValidFormOfHostTargetAndVersionIsServed) {
+  const Rig rig;
+  Peer peer(rig.http_port());
+  for (const char* host :
+       {"", "a", "my_service.example.:80", "127.0.0.1:", "[::1]", "[::1]:7461 "}) {
+    peer.write("GET /healthz HTTP/1.1\r\nHost: "s + host + "\r\n\r\n");
+    EXPECT_THAT(peer.read_response(), has_status(200)) << host;
+  }
+  for (const char* line : {"GET /healthz HTTP/1.2", "OPTIONS * HTTP/1.1"}) {
+    peer.write(line + "\r\nHost: a\r\n\r\n"s);
+    EXPECT_THAT(peer.read_response(), has_status(200)) << line;
+  }
+}
+
+TEST(Http, TheHostOfAWholeUrlTakesThePlaceOfTheHeader) {
+  RequestParser parser;
+  parser.feed("GET HTTP://game.example:1?to=/x HTTP/1.1\r\nHost: other\r\n\r\n");
+  const HttpRequest request = parser.next().value();
+  EXPECT_EQ(request.header("host"), "game.example:1");
+  EXPECT_EQ(request.path, "/");
+}
+
+TEST(Http, OnlyAClientOfVersion11IsToldToContinue) {
+  for (const std::string version : {"1.0", "1.1"}) {
+    RequestParser parser;
+    parser.feed("POST / HTTP/" + version +
+                "\r\nHost: a\r\nExpect: 100-continue\r\nContent-Length: 1\r\n\r\n");
+    EXPECT_FALSE(parser.next());
+    EXPECT_EQ(parser.take_expectation(), version == "1.1");
+    parser.feed("x");
+    EXPECT_EQ(parser.next().value().body, "x");
+  }
+}
+
 TEST(Http, ASlowRequestTimesOutAndAnIdleConnectionJustCloses) {
   const Rig rig({"http.timeout_seconds=1"});
   Peer idle(rig.http_port());
   Peer slow(rig.http_port());
+  Peer untidy(rig.http_port());
   slow.write("GET /hea");
+  untidy.write("PUT /healthz HTTP/1.1\r\nHost: a\r\nContent-Length: 1\r\n\r\nx\r\n\r\n");
+  EXPECT_THAT(untidy.read_response(), has_status(405));
+  EXPECT_EQ(untidy.read_to_end(), "");
   EXPECT_THAT(slow.read_to_end(), AllOf(has_status(408), HasSubstr("http.timeout_seconds")));
   EXPECT_EQ(idle.read_to_end(), "");
   EXPECT_EQ(rig.refused(Refusal::kHttpTimeout), 1);
@@ -147,6 +230,9 @@ TEST(Page, FilesAreServedWithTheirTypeAndRevalidatedByTag) {
   const std::string cached = "If-None-Match: " + head.substr(at, head.find('\r', at) - at) + "\r\n";
   EXPECT_THAT(peer.get("/page.js", cached), has_status(304));
   EXPECT_THAT(peer.get("/index.html", cached), has_status(200));
+  EXPECT_THAT(peer.get("/", "If-None-Match: *\r\n"), has_status(304));
+  EXPECT_THAT(peer.get("/", "If-Match: *\r\n"), has_status(200));
+  EXPECT_THAT(peer.get("/", "If-Match: \"other\"\r\n"), has_status(412));
 }
 
 TEST(Page, WithNoFilesTheRootSaysThatItWasNotBuilt) {

@@ -1,5 +1,7 @@
 #include "server/http/websocket.h"
 
+#include <rapidcheck/gtest.h>
+
 #include <future>
 
 #include "tests/server/listeners/rig.h"
@@ -20,7 +22,7 @@ constexpr int kFirstPart = 0x02;
 constexpr int kLastPart = 0x80;
 
 const std::string kUpgrade =
-    "Host: localhost\r\nConnection: keep-alive, Upgrade\r\nupgrade: WebSocket\r\n"
+    "Connection: keep-alive, Upgrade\r\nupgrade: WebSocket\r\n"
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
 
 std::string frame(int kind, std::string_view payload) {
@@ -67,7 +69,7 @@ std::string pattern(std::size_t size) {
 
 void expect_stream_both_ways(Rig& rig, const std::optional<TlsContext>& tls) {
   Peer peer(rig.http_port(), tls);
-  peer.write("GET /ws HTTP/1.1\r\n" + kUpgrade + "\r\n" + frame(kFirstPart, "one ") +
+  peer.write("GET /ws HTTP/1.1\r\nHost: a\r\n" + kUpgrade + "\r\n" + frame(kFirstPart, "one ") +
              frame(kPing, "?") + frame(kLastPart, "two ") + frame(kBinary, ""));
   EXPECT_THAT(peer.read_response(),
               AllOf(has_status(101), HasSubstr("s3pPLMBiTxaQ9kYGzzhZRbK+xOo=")));
@@ -145,6 +147,18 @@ TEST(WebSocket, AnEndOrABreachIsToldToTheClientAndToTheSession) {
   };
   const std::vector<Case> cases{
       {frame(kClose, "\x03\xE9"), 1001, "closed by the client", 0},
+      {frame(kClose, "\x03\xF5"), 1013, "closed by the client", 0},
+      {frame(kClose, "\x0F\xA0 café"), 4000, "closed by the client", 0},
+      {frame(kClose, "\x03"), 1002, "close code", 1},
+      {frame(kClose, "\x03\xED"), 1002, "close code", 1},
+      {frame(kClose, "\x03\xE8\xC3"), 1007, "UTF-8", 1},
+      {frame(kPing, pattern(126)), 1002, "malformed", 1},
+      {frame(kPing - kLastPart, ""), 1002, "malformed", 1},
+      {frame(kPong + 1, ""), 1002, "opcode", 1},
+      {frame(kBinary + 1, ""), 1002, "opcode", 1},
+      {frame(kBinary + 0x40, "ab"), 1002, "reserved bit", 1},
+      {frame(kFirstPart, "a") + frame(kBinary, "b"), 1002, "out of order", 1},
+      {"\x82\xFE\0\1mask?"s, 1002, "length", 1},
       {frame(kText, "hello"), 1003, "must be binary", 1},
       {"\x82\x01x", 1002, "malformed", 1},
       {frame(kLastPart, "of nothing"), 1002, "malformed", 1},
@@ -166,10 +180,39 @@ TEST(WebSocket, AnEndOrABreachIsToldToTheClientAndToTheSession) {
   }
 }
 
+RC_GTEST_PROP(WebSocket, FramesAreTheSameWhereverTheStreamIsCut, ()) {
+  const bool is_text = *rc::gen::arbitrary<bool>();
+  const std::string goodbye = is_text ? "\x03\xE8\xC3\xA9" : "\x03\xE8\xFF!";
+  const std::string stream = frame(kFirstPart, pattern(130)) + frame(kPong, "unasked") +
+                             frame(kPing, "ping") + frame(kLastPart, "end") +
+                             frame(kClose, goodbye) + frame(kBinary, "late");
+  Refusals refusals;
+  const auto websocket = converse_websocket(refusals);
+  std::string for_game;
+  std::string reply;
+  for (std::size_t at = 0; at < stream.size();) {
+    const auto size = *rc::gen::inRange<std::size_t>(1, 20);
+    const Turn turn = websocket->receive(bytes_of(stream.substr(at, size)));
+    for_game += text_of(turn.for_game);
+    reply += text_of(turn.reply);
+    at += size;
+  }
+  RC_ASSERT(for_game == pattern(130) + "end");
+  RC_ASSERT(reply.starts_with("\x8A\x04ping\x88"));
+  RC_ASSERT(reply.substr(8).starts_with(is_text ? goodbye : "\x03\xEF"));
+  RC_ASSERT(websocket->carry({1}, true).empty());
+}
+
 TEST(WebSocket, OpensOnlyForAProperHandshakeWithAReadyServer) {
   const Rig rig;
   Peer peer(rig.http_port());
-  EXPECT_THAT(peer.get("/ws"), AllOf(has_status(426), HasSubstr("Sec-WebSocket-Version: 13")));
+  EXPECT_THAT(peer.get("/ws"), AllOf(has_status(426), HasSubstr("Sec-WebSocket-Version: 13"),
+                                     HasSubstr("Connection: keep-alive, Upgrade")));
+  std::string not_base64 = kUpgrade;
+  not_base64[not_base64.find("dGhl")] = '!';
+  EXPECT_THAT(peer.get("/ws", not_base64), has_status(400));
+  peer.write("GET /ws HTTP/1.0\r\nHost: a\r\n" + kUpgrade + "\r\n");
+  EXPECT_THAT(peer.read_response(), AllOf(has_status(400), HasSubstr("needs HTTP/1.1")));
   EXPECT_THAT(peer.get("/ws", kUpgrade + "Sec-WebSocket-Key: again\r\n"), has_status(400));
   EXPECT_THAT(peer.get("/ws", kUpgrade + "Origin: https://other.example\r\n"),
               AllOf(has_status(403), HasSubstr("http.origins")));
