@@ -1,4 +1,5 @@
 # Match worlds under Agones: each starts fresh, serves one match and shuts down. See docs/fleets.md.
+# Agones adds a hostPort for each port, so the namespace needs the pod security level `privileged`.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
@@ -9,6 +10,7 @@ spec:
   template:
     spec:
       ports:
+        # An allocation lists this one as game-tcp and game-udp, with the same number.
         - {name: game, portPolicy: Dynamic, containerPort: 7460, protocol: TCPUDP}
         - {name: web, portPolicy: Dynamic, containerPort: 7461, protocol: TCP}
       health: {initialDelaySeconds: 10, periodSeconds: 5, failureThreshold: 3}
@@ -21,14 +23,13 @@ spec:
             - name: cindertide
               image: cindertide
               imagePullPolicy: IfNotPresent
-              args: [serve]
+              # The flag outranks the data folder that the image sets, so nothing is saved.
+              args: [serve, --temporary]
               env:
                 - {name: CINDERTIDE_AGONES__ENABLED, value: "true"}
-                # Nothing is saved.
-                - {name: CINDERTIDE_DATA, value: ""}
                 - {name: CINDERTIDE_NET__BIND, value: "0.0.0.0"}
                 - {name: CINDERTIDE_NET__MAX_PLAYERS, value: "64"}
-                # The web port is public, so /metrics moves to one that only the cluster reaches.
+                # /metrics and /api are on this port, which only the cluster reaches.
                 - {name: CINDERTIDE_ADMIN__BIND, value: "0.0.0.0"}
                 - {name: CINDERTIDE_ADMIN__PORT, value: "7463"}
                 # The default counts the node's cores, not the pod's share of them.

@@ -1,5 +1,6 @@
 #include "server/fleet/agones.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "server/config/reader/text.h"
@@ -16,6 +17,14 @@ bool is_before_ready(std::string_view state) {
          state == "Scheduled";
 }
 
+// The sidecar's JSON has 64-bit numbers as strings, and may leave out a zero.
+std::int64_t counter_field(const nlohmann::json& counter, const char* name) {
+  const auto field = counter.find(name);
+  if (field == counter.end()) return 0;
+  const std::string digits = field->is_string() ? field->get<std::string>() : field->dump();
+  return std::max<std::int64_t>(parse_integer(digits).value_or(0), 0);
+}
+
 }  // namespace
 
 void Agones::step(Condition condition, const MatchState& match, Clock::time_point now) {
@@ -24,18 +33,18 @@ void Agones::step(Condition condition, const MatchState& match, Clock::time_poin
   if (!is_ready(condition)) return;
   has_served_ = true;
   match_began_ = match_began_ || match.players > 0;
+  if (!shutting_down_ && !is_sidecar_silent()) count_players(match, now);
   if (!shutting_down_ && !match.transferring && (has_been_idle(match, now) || match.over)) {
     shutting_down_ = true;
     log_(LogLevel::kInfo,
          std::string(match.over ? "the match is over" : "nobody is playing (agones.idle_seconds)") +
              ", so Agones is asked to stop this server");
   }
-  if (failures_.contains("")) return;
+  if (is_sidecar_silent()) return;
   if (shutting_down_) {
     if (now >= next_shutdown_ && call("POST", "/shutdown")) next_shutdown_ = now + kRepeatInterval;
     return;
   }
-  count_players(match.players, now);
   const std::string state = read_state();
   if (state == "Allocated") match_began_ = true;
   if (is_before_ready(state)) {
@@ -57,17 +66,17 @@ std::optional<std::string> Agones::call(const std::string& method, const std::st
     if (failures_.emplace("", 0).second) {
       log_(LogLevel::kWarning, "waiting for the Agones sidecar: " + answer.error().message);
     }
-    // It may have restarted.
-    counted_.reset();
+    counter_.note_silence();
     return std::nullopt;
   }
   if (failures_.erase("") > 0) log_(LogLevel::kInfo, "the Agones sidecar answers");
+  const std::string request = method + " " + path;
   if (answer->status / 100 == 2) {
-    failures_.erase(path);
+    failures_.erase(request);
     return std::move(answer->body);
   }
-  if (std::exchange(failures_[path], answer->status) != answer->status) {
-    log_(LogLevel::kWarning, "the Agones sidecar refused " + path + " with " +
+  if (std::exchange(failures_[request], answer->status) != answer->status) {
+    log_(LogLevel::kWarning, "the Agones sidecar refused " + request + " with " +
                                  std::to_string(answer->status) + ": " + in_quotes(answer->body));
   }
   return std::nullopt;
@@ -90,14 +99,26 @@ void Agones::ask_to_be_ready(Clock::time_point now) {
   if (call("POST", "/ready")) log_(LogLevel::kInfo, "told Agones that the server is ready");
 }
 
-void Agones::count_players(std::size_t players, Clock::time_point now) {
-  if (counted_ == players && now < next_count_) return;
-  counted_ = players;
-  next_count_ = now + kRepeatInterval;
-  // 64-bit numbers are strings in the sidecar's JSON.
-  const nlohmann::json counter{{"count", std::to_string(players)},
-                               {"capacity", std::to_string(max_players_)}};
-  call("PATCH", "/v1beta1/counters/players", counter.dump());
+// It sends a difference, since a new count would erase a reservation that is made meanwhile.
+void Agones::count_players(const MatchState& match, Clock::time_point now) {
+  const std::string path = "/v1beta1/counters/players";
+  const auto shown = nlohmann::json::parse(call("GET", path, "").value_or(""), nullptr, false);
+  if (!shown.is_object()) return;
+  const auto update = [&](const char* name, std::int64_t value) {
+    return call("PATCH", path, nlohmann::json{{name, std::to_string(value)}}.dump()).has_value();
+  };
+  std::int64_t capacity = counter_field(shown, "capacity");
+  if (std::cmp_greater(capacity, max_players_)) {
+    capacity = static_cast<std::int64_t>(max_players_);
+    if (!update("capacity", capacity)) return;
+  }
+  const std::int64_t count = std::min(counter_field(shown, "count"), capacity);
+  // Someone is on the way, so the wait for a player starts again.
+  if (counter_.observe(count, match.joins, now)) empty_since_.reset();
+  const std::int64_t taken = static_cast<std::int64_t>(match.players) + counter_.reserved();
+  const std::int64_t change = std::min(taken, capacity) - count;
+  if (change == 0) return;
+  if (update("countDiff", change) || is_sidecar_silent()) counter_.note_change(change);
 }
 
 bool Agones::has_been_idle(const MatchState& match, Clock::time_point now) {

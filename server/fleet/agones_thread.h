@@ -1,6 +1,7 @@
 // Runs Agones beside the world's thread, so that a slow sidecar never delays a tick.
 #pragma once
 
+#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -16,8 +17,10 @@ class AgonesThread {
       : agones_(settings.fleet.agones, settings.net.max_players, std::move(log)),
         thread_([this, &health](const std::stop_token& stop) { run(health, stop); }) {}
 
-  void report(const MatchState& match) {
+  // Call it every tick, so that a player who joins is seen even if another leaves in that second.
+  void report(MatchState match) {
     const std::scoped_lock lock(mutex_);
+    match.joins = match_.joins + (match.players - std::min(match.players, match_.players));
     match_ = match;
   }
 

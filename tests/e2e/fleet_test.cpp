@@ -103,13 +103,20 @@ TEST(Platform, AMatchIsReadyThenCountedThenShutDownByAgones) {
                  on_free_ports({"CINDERTIDE_AGONES__ENABLED=true",
                                 "AGONES_SDK_HTTP_PORT=" + std::to_string(sidecar.port())}));
   ClientNetwork network;
-  const auto session = *network.connect(address_in(server.read_line()), {});
+  const std::string address = address_in(server.read_line());
+  const auto session = *network.connect(address, {});
   const auto until = [&](auto condition) {
     return eventually([&] { return network.exchange(), condition(); });
   };
   ASSERT_TRUE(until([&] { return session->playing(); }));
   sidecar.start();
-  ASSERT_TRUE(until([&] { return sidecar.now().state == "Ready" && sidecar.now().count == "1"; }));
+  ASSERT_TRUE(until([&] { return sidecar.now().state == "Ready" && sidecar.now().count == 1; }));
+  sidecar.reserve(2);
+  const auto second = *network.connect(address, {.name = "Second"});
+  ASSERT_TRUE(until([&] { return second->playing(); }));
+  const auto pings = sidecar.heard("/health");
+  ASSERT_TRUE(until([&] { return sidecar.heard("/health") >= pings + 2; }));
+  EXPECT_EQ(sidecar.now().count, 3) << "two players, and one seat that is still reserved";
   server.write("shutdown\n");
   ASSERT_TRUE(until([&] { return sidecar.now().state == "Shutdown"; }));
   EXPECT_TRUE(session->playing());

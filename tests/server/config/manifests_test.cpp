@@ -50,7 +50,7 @@ TEST_F(Manifest, TheFleetReportsToAgonesAndSavesNothing) {
   ASSERT_TRUE(settings) << settings.error().message;
   expect_public_ports(*settings);
   EXPECT_TRUE(settings->fleet.agones.enabled);
-  EXPECT_FALSE(settings->data_folder);
+  EXPECT_THAT(text_, HasSubstr("args: [serve, --temporary]"));
   EXPECT_THAT(text_, HasSubstr("players: {count: 0, capacity: " +
                                std::to_string(settings->net.max_players) + "}"));
 }

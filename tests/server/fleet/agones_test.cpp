@@ -23,6 +23,14 @@ struct AgonesTest : testing::Test {
     ASSERT_EQ(sidecar.now().state, "Ready");
     sidecar.set(&State::state, "Allocated");
   }
+  void join(std::size_t players) {
+    match.players += players;
+    match.joins += players;
+  }
+  std::int64_t count_after(int seconds) {
+    run(seconds);
+    return sidecar.now().count;
+  }
 
   MockSidecar sidecar;
   std::vector<std::string> log;
@@ -58,11 +66,11 @@ TEST_F(AgonesTest, ASidecarThatStartsLateAndRestartsHearsReadyOnce) {
   match.players = 3;
   run(1);
   sidecar.set(&State::down, true);
-  sidecar.set(&State::count, "0");
+  sidecar.set(&State::count, 0);
   run(2);
   sidecar.set(&State::down, false);
   run(1);
-  EXPECT_EQ(sidecar.now().count, "3");
+  EXPECT_EQ(sidecar.now().count, 3);
   run(30);
   EXPECT_EQ(sidecar.heard("/ready"), 1);
   EXPECT_EQ(sidecar.now().state, "Allocated");
@@ -101,9 +109,98 @@ TEST_F(AgonesTest, TheCounterFollowsThePlayers) {
   for (const std::size_t players : {1, 16, 0}) {
     match.players = players;
     run(1);
-    EXPECT_EQ(sidecar.now().count, std::to_string(players));
+    EXPECT_EQ(sidecar.now().count, players);
   }
-  EXPECT_EQ(sidecar.now().capacity, "16");
+  EXPECT_EQ(sidecar.now().capacity, 16);
+}
+
+TEST_F(AgonesTest, AReservedSeatIsKeptUntilItsPlayerJoinsOrItLapses) {
+  become_allocated();
+  sidecar.reserve(3);
+  EXPECT_EQ(count_after(15), 3);
+  join(2);
+  EXPECT_EQ(count_after(1), 3);
+  --match.players;
+  EXPECT_EQ(count_after(1), 2);
+  sidecar.reserve(4);
+  EXPECT_EQ(count_after(43), 6);
+  EXPECT_EQ(count_after(1), 5) << "the third of the first party never came";
+  sidecar.reserve(-2);
+  EXPECT_EQ(count_after(1), 3);
+  join(1);
+  --match.players;
+  EXPECT_EQ(count_after(1), 2) << "one took a reserved seat as another left";
+  join(3);
+  EXPECT_EQ(count_after(20), 4);
+}
+
+TEST_F(AgonesTest, ASeatThatIsReservedWhileTheCountChangesIsKept) {
+  become_allocated();
+  join(1);
+  sidecar.set(&State::racing_seats, 2);
+  EXPECT_EQ(count_after(15), 3);
+  join(3);
+  sidecar.set(&State::racing_seats, 13);
+  EXPECT_EQ(count_after(3), 16) << "the sidecar refused to pass the capacity";
+  EXPECT_EQ(count_after(60), 4);
+}
+
+TEST_F(AgonesTest, AChangeWhoseReplyIsLostCountsOnce) {
+  become_allocated();
+  sidecar.set(&State::loses_counter_replies, true);
+  join(3);
+  EXPECT_EQ(count_after(3), 3);
+  sidecar.reserve(2);
+  --match.players;
+  EXPECT_EQ(count_after(3), 4);
+}
+
+TEST_F(AgonesTest, AChangeThatARestartingSidecarLosesIsSentAgain) {
+  become_allocated();
+  join(3);
+  run(1);
+  sidecar.reserve(2);
+  --match.players;
+  sidecar.set(&State::holds_counter_writes, true);
+  EXPECT_EQ(count_after(1), 5);
+  sidecar.set(&State::down, true);
+  sidecar.forget_held_writes();
+  run(2);
+  sidecar.set(&State::down, false);
+  sidecar.set(&State::holds_counter_writes, false);
+  EXPECT_EQ(count_after(1), 4);
+}
+
+TEST_F(AgonesTest, AChangeThatWaitsInTheSidecarIsNotSentTwice) {
+  become_allocated();
+  sidecar.set(&State::holds_counter_writes, true);
+  join(2);
+  run(3);
+  sidecar.reserve(1);
+  run(3);
+  sidecar.set(&State::holds_counter_writes, false);
+  EXPECT_EQ(count_after(1), 3);
+}
+
+TEST_F(AgonesTest, ASmallerCapacityIsKeptAndTheCountStaysWithinIt) {
+  sidecar.set(&State::capacity, 4);
+  become_allocated();
+  join(6);
+  EXPECT_EQ(count_after(12), 4);
+  EXPECT_EQ(sidecar.now().capacity, 4);
+  match.players = 3;
+  EXPECT_EQ(count_after(1), 3);
+  EXPECT_THAT(log, testing::Not(Contains(HasSubstr("refused"))));
+}
+
+TEST_F(AgonesTest, AnEmptyMatchWaitsAgainForANewReservation) {
+  become_allocated();
+  run(60);
+  sidecar.reserve(1);
+  run(59);
+  EXPECT_EQ(sidecar.now().state, "Allocated");
+  run(3);
+  EXPECT_EQ(sidecar.now().state, "Shutdown");
 }
 
 TEST_F(AgonesTest, AFleetWithNoCounterStillWorksAndIsToldOnce) {
