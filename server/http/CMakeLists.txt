@@ -12,6 +12,7 @@ else()
   add_library(${llhttp} STATIC
     ${LLHTTP_SOURCE_DIR}/llhttp.c ${LLHTTP_SOURCE_DIR}/api.c ${LLHTTP_SOURCE_DIR}/http.c)
   set_target_properties(${llhttp} PROPERTIES UNITY_BUILD OFF)
+  target_compile_definitions(${llhttp} PUBLIC LLHTTP_STRICT_MODE=1)
   target_include_directories(${llhttp} SYSTEM PUBLIC ${LLHTTP_INCLUDE_DIR})
 endif()
 

@@ -192,8 +192,9 @@ TEST_F(AdminDocs, RepliesHaveTheKeysThatThePageLists) {
     const auto keys = listed.extract(keys_in(line)[0]);
     EXPECT_THAT(keys_of(run(line)), testing::UnorderedElementsAreArray(keys.mapped())) << line;
   }
-  // These need a player or a script, so other tests check them.
-  for (const char* name : {"kick", "transfer", "recall", "reload"}) listed.erase(name);
+  // These need a player, a script or the demo, so other tests check them.
+  for (const char* name : {"kick", "transfer", "recall", "reload", "reset-demo"})
+    listed.erase(name);
   EXPECT_THAT(listed, testing::IsEmpty());
 }
 

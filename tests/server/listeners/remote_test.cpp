@@ -52,7 +52,7 @@ class Remote : public testing::Test {
   }
 
   void send_post(const std::string& body, const std::string& credentials = "Bearer token") {
-    api_.write("POST /api/command HTTP/1.1\r\nAuthorization: " + credentials +
+    api_.write("POST /api/command HTTP/1.1\r\nHost: a\r\nAuthorization: " + credentials +
                "\r\nContent-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body);
   }
   std::string refused_post(const std::string& body,
@@ -95,7 +95,8 @@ TEST(RemoteSettings, BothAreOffUntilGivenASecret) {
   EXPECT_EQ(rig.listeners->ports().rcon, 0);
   Peer peer(rig.http_port());
   peer.write(
-      "POST /api/command HTTP/1.1\r\nAuthorization: Bearer \r\nContent-Length: 4\r\n\r\nhelp");
+      "POST /api/command HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer \r\nContent-Length: "
+      "4\r\n\r\nhelp");
   EXPECT_THAT(peer.read_response(), AllOf(has_status(404), HasSubstr("admin.token")));
 }
 

@@ -78,7 +78,7 @@ std::string Peer::read_response() {
 }
 
 std::string Peer::get(const std::string& path, const std::string& headers) {
-  write("GET " + path + " HTTP/1.1\r\n" + headers + "\r\n");
+  write("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n" + headers + "\r\n");
   return read_response();
 }
 
