@@ -113,8 +113,6 @@ Result<TlsContext> TlsContext::for_client(const std::filesystem::path& authoriti
   return made;
 }
 
-TlsContext TlsContext::for_probe() { return {}; }
-
 TlsStream::TlsStream(const TlsContext& context)
     : ssl_(allocated(SSL_new(context.context_.get())), SSL_free) {
   SSL_set_bio(ssl_.get(), allocated(BIO_new(BIO_s_mem())), allocated(BIO_new(BIO_s_mem())));

@@ -23,8 +23,6 @@ class TlsContext {
                                        const std::filesystem::path& key);
   // Trusts the certificates of a PEM file, or with an empty path, those of the system.
   static Result<TlsContext> for_client(const std::filesystem::path& authorities);
-  // Trusts anyone, so it is only for a client that sends no secret.
-  static TlsContext for_probe();
 
  private:
   friend class TlsStream;

@@ -1,6 +1,7 @@
 #include "server/app/exec.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@
 
 #include "server/admin/console.h"
 #include "server/admin/line_splitter.h"
+#include "server/app/exit_status.h"
 #include "server/app/log.h"
 #include "server/app/serve_process.h"
 #include "server/config/reader/text.h"
@@ -22,6 +24,9 @@
 
 namespace cindertide {
 namespace {
+
+// A signal may come just before a wait begins, or to another thread.
+constexpr int kStopCheckMilliseconds = 200;
 
 Error stream_failure(const char* verb, const std::string& stream) {
   return {fmt::format("cannot {} {}: {}", verb, stream, std::generic_category().message(errno))};
@@ -39,8 +44,8 @@ class Script {
  public:
   Script(Game& game, int input, std::string name)
       : game_(game),
-        console_(game,
-                 {.style = isatty(STDOUT_FILENO) != 0 ? ReplyStyle::kText : ReplyStyle::kJson}),
+        console_(game, {.style = isatty(STDOUT_FILENO) != 0 ? ReplyStyle::kText : ReplyStyle::kJson,
+                        .stopping = stop_requested}),
         input_(input),
         name_(std::move(name)),
         interactive_(isatty(input) != 0 && isatty(STDOUT_FILENO) != 0) {}
@@ -51,6 +56,7 @@ class Script {
     std::array<char, 65536> block{};
     while (true) {
       if (interactive_) std::fputs("> ", stderr);
+      if (!wait_for_input()) return Ok{};
       const ssize_t size = read(input_, block.data(), block.size());
       if (size < 0 && errno == EINTR) continue;
       if (size < 0) return stream_failure("read", name_);
@@ -58,7 +64,7 @@ class Script {
       std::string_view bytes(block.data(), size);
       while (const auto line = lines_.next(bytes)) {
         if (Status ran = run_line(*line); !ran) return ran;
-        if (game_.shutdown_requested()) return finish_replies();
+        if (game_.shutdown_requested() || stop_requested()) return finish_replies();
       }
       if (Status printed = finish_replies(); !printed) return printed;
     }
@@ -71,6 +77,14 @@ class Script {
   std::size_t failures() const { return failures_; }
 
  private:
+  // False if a signal comes first.
+  bool wait_for_input() const {
+    pollfd wanted{input_, POLLIN, 0};
+    while (!stop_requested() && poll(&wanted, 1, kStopCheckMilliseconds) <= 0) {
+    }
+    return !stop_requested();
+  }
+
   Status run_line(std::string_view line) {
     if (++line_number_ == 1 && is_wide_text(line)) {
       return Error{name_ + " is UTF-16; save it as UTF-8"};
@@ -109,7 +123,7 @@ class Script {
 
 // How many commands failed.
 Result<std::size_t> execute(const Settings& settings, int input, const std::string& name) {
-  const Result<std::unique_ptr<Game>> game = open_game(settings, {write_log});
+  const Result<std::unique_ptr<Game>> game = open_game(settings, {write_log, stop_requested});
   if (!game) return game.error();
   Result<std::unique_ptr<Rules>> rules = start_script(**game, settings.script, write_log);
   if (!rules) {
@@ -137,10 +151,12 @@ Result<std::size_t> execute_file(const Settings& settings, const std::filesystem
 
 int run_exec(const Settings& settings, const std::optional<std::filesystem::path>& file) {
   prepare_descriptors();
+  if (settings.data_folder) catch_interruptions();
   const Result<std::size_t> failures = file && *file != "-"
                                            ? execute_file(settings, *file)
                                            : execute(settings, STDIN_FILENO, "standard input");
   if (!failures) spdlog::error("{}", failures.error().message);
+  if (failures && stop_requested()) return kSignalStatus + stop_signal();
   return failures && *failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

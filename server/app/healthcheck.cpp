@@ -19,7 +19,11 @@ Result<std::string> probe(const ListenerSettings& settings, bool readiness) {
                             ? Origin{settings.admin.bind, *settings.admin.port, secure}
                             : Origin{settings.http.bind, settings.http.port, secure};
   if (server.port == 0) return Error{"http.port is 0; set it to the port that the server picked"};
-  const auto response = fetch({server, readiness ? "/readyz" : "/healthz", kPatience});
+  // The certificate names the server as players reach it, and nothing secret is sent.
+  const auto response = fetch({.server = server,
+                               .path = readiness ? "/readyz" : "/healthz",
+                               .patience = kPatience,
+                               .checks_certificate = false});
   if (!response) return response.error();
   const std::string body = printable(trimmed(response->body));
   if (response->status == 200) return body;

@@ -15,7 +15,9 @@
 #include "server/app/folder_tools.h"
 #include "server/app/healthcheck.h"
 #include "server/app/log.h"
+#include "server/app/script_trial.h"
 #include "server/app/serve.h"
+#include "server/app/serve_process.h"
 #include "server/app/token.h"
 #include "server/config/reader/text.h"
 #include "server/config/settings.h"
@@ -23,6 +25,8 @@
 
 namespace cindertide {
 namespace {
+
+constexpr const char* kUsualDataFolder = "world";
 
 struct Invocation {
   SettingsSources sources;
@@ -89,6 +93,7 @@ void add_bots_options(CLI::App& command, BotsOptions& bots) {
 void add_token_options(CLI::App& command, TokenOptions& token) {
   command.add_option("identity", token.identity, "Whom it is for")->required();
   command.add_option("--name", token.name, "The player's name");
+  command.add_option("--kid", token.key_id, "The id of its key in a key set");
   command.add_option("--seconds", token.seconds, "How long it can be used to join")
       ->capture_default_str();
 }
@@ -126,12 +131,13 @@ void declare_command_line(CLI::App& app, Invocation& invocation) {
   CLI::App* exec =
       add_subcommand(app, "exec", "Run commands with no network and no clock", sources);
   add_path(*exec, "file", "FILE", invocation.script, "The commands; by default, standard input");
-  for (CLI::App* command : {serve, exec}) {
-    add_path(*command, "--data", "DIR", sources.data_folder,
-             "Where the world is saved; without it, it is not");
-  }
+  add_path(*exec, "--data", "DIR", sources.data_folder,
+           "Where the world is saved; without it, it is not");
+  CLI::Option* data = add_path(*serve, "--data", "DIR", sources.data_folder,
+                               "Where the world is saved; by default, in world/");
+  serve->add_flag("--temporary", sources.temporary, "Save nothing")->excludes(data);
   add_folder_tools(app, sources, invocation.folder);
-  add_subcommand(app, "config", "Check the settings, and print them as TOML", sources);
+  add_subcommand(app, "config", "Check the settings and script, and print the settings", sources);
   add_subcommand(app, "healthcheck", "Exit with 0 if the server of these settings is alive",
                  sources)
       ->add_flag("--ready", invocation.readiness, "Ask whether it is ready for players");
@@ -161,7 +167,11 @@ std::string stray_argument_message(const CLI::App& app) {
   return "an argument belongs to no option; --set takes KEY=VALUE as one word";
 }
 
-int print_settings(const Settings& settings) {
+int run_config(const Settings& settings) {
+  if (const Status loads = try_script(settings, [] { return false; }); !loads) {
+    spdlog::error("{}", loads.error().message);
+    return kUsageStatus;
+  }
   if (std::fputs(settings.as_toml.c_str(), stdout) >= 0 && std::fflush(stdout) == 0)
     return EXIT_SUCCESS;
   spdlog::error("cannot write standard output");
@@ -173,9 +183,10 @@ int print_settings(const Settings& settings) {
 void exit_on_stop_signals(int argc, char** argv, char** /*environment*/) {
   struct sigaction action{};
   if (argc > 1 && std::strcmp(argv[1], "serve") == 0) {
+    catch_reload_signal();
     action.sa_handler = [](int) { _exit(EXIT_SUCCESS); };
   } else if (getpid() == 1) {
-    action.sa_handler = [](int number) { _exit(128 + number); };
+    action.sa_handler = [](int number) { _exit(kSignalStatus + number); };
   } else {
     return;
   }
@@ -190,6 +201,7 @@ int run_subcommand(const std::string& name, Invocation invocation) {
     invocation.sources.environment.emplace_back(*variable);
   }
   invocation.sources.mode = name == "serve" || name == "config" ? RunMode::kServe : RunMode::kExec;
+  if (name == "serve") invocation.sources.usual_data_folder = kUsualDataFolder;
   const Result<Settings> settings = load_settings(invocation.sources);
   start_log(settings ? settings->log_format : guess_log_format(invocation.sources));
   if (!settings) {
@@ -198,11 +210,11 @@ int run_subcommand(const std::string& name, Invocation invocation) {
   }
   spdlog::set_level(spdlog_level(settings->log_level));
   for (const std::string& warning : settings->warnings) spdlog::warn("{}", warning);
-  if (name == "config") return print_settings(*settings);
+  if (name == "config") return run_config(*settings);
   if (name == "replay") return run_replay(*settings, invocation.folder);
   if (name == "verify") return run_verify(*settings, invocation.folder);
   if (name == "backup") return run_backup(*settings, invocation.folder);
-  if (name == "serve") return run_serve(*settings);
+  if (name == "serve") return run_serve(*settings, invocation.sources);
   if (name == "healthcheck") return run_healthcheck(*settings, invocation.readiness);
   if (name == "token") return run_token(*settings, invocation.token);
   if (name == "bots") return run_bots(*settings, invocation.bots);

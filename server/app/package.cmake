@@ -11,7 +11,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# For a client that trusts the system's authorities.
+# For clients, peers and key sets, whose certificates are checked against the system's authorities.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 # This also runs ldconfig at installation and removal.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)

@@ -8,15 +8,19 @@
 #include <mutex>
 
 #include "server/admin/console.h"
+#include "server/app/key_fetcher.h"
 #include "server/app/log.h"
+#include "server/app/script_trial.h"
 #include "server/app/serve_clock.h"
 #include "server/app/serve_lines.h"
 #include "server/app/serve_listeners.h"
 #include "server/app/serve_process.h"
+#include "server/config/reload.h"
 #include "server/config/settings.h"
 #include "server/fleet/agones_thread.h"
 #include "server/game/game.h"
 #include "server/game/roster.h"
+#include "server/login/key_ring.h"
 #include "server/net/network.h"
 #include "server/remote/remote_console.h"
 #include "server/script/scripts.h"
@@ -62,14 +66,17 @@ class PatientSink : public spdlog::sinks::base_sink<std::mutex> {
 
 class Daemon {
  public:
-  Daemon(const Settings& settings, Game& game, Listeners& listeners, AgonesThread* agones)
-      : game_(game),
+  Daemon(const Settings& settings, const SettingsSources& sources, Game& game, Listeners& listeners,
+         AgonesThread* agones)
+      : settings_(settings),
+        sources_(sources),
+        game_(game),
         listeners_(listeners),
         agones_(agones),
         network_(listeners.network()),
         sessions_(game, settings, write_log),
         console_(game, console_options()),
-        remote_(game, console_options(), settings.listeners.admin.folder, listeners.commands(),
+        remote_(game, console_options(), settings.listeners.admin, listeners.commands(),
                 [](const std::string& text) { spdlog::info("{}", text); }) {}
 
   // Apart from the constructor, since it can fail.
@@ -91,6 +98,7 @@ class Daemon {
     while (!stop_requested() && goes_on()) {
       if (const Clock::time_point now = Clock::now(); pacer_.take_tick(now)) tick(now);
       Stopwatch watch;
+      if (take_reload_request()) reload();
       run_commands();
       run_remote_commands();
       game_.poll();
@@ -110,6 +118,22 @@ class Daemon {
     return {.style = isatty(STDOUT_FILENO) != 0 ? ReplyStyle::kText : ReplyStyle::kJson,
             .moves_time = false,
             .net_counts = [this] { return named_counts(sessions_.counters()); }};
+  }
+
+  void reload() {
+    std::vector<std::string> problems = reload_keys(settings_, sources_);
+    sessions_.replace_credentials(settings_.login);
+    if (settings_.login.key_set_url) settings_.login.tokens.public_keys->request_fetch();
+    listeners_.replace_secrets(settings_);
+    if (Transfers* transfers = game_.transfers())
+      transfers->replace_secret(settings_.fleet.transfer.secret);
+    if (const Status loaded = listeners_.reload_certificate(settings_.listeners.tls); !loaded)
+      problems.push_back("the old certificate stays: " + loaded.error().message);
+    if (const Status loaded = rules_ ? rules_->reload() : Ok{}; !loaded)
+      problems.push_back("the old script stays: " + loaded.error().message);
+    for (const std::string& problem : problems) spdlog::error("SIGHUP: {}", problem);
+    spdlog::info("SIGHUP: reloaded the script, certificate and keys that are set{}",
+                 problems.empty() ? "" : ", except as above");
   }
 
   // Under Agones, the end of a match comes back as SIGTERM.
@@ -165,6 +189,9 @@ class Daemon {
     }
   }
 
+  // With the keys as they were last reloaded.
+  Settings settings_;
+  const SettingsSources& sources_;
   Game& game_;
   Listeners& listeners_;
   AgonesThread* agones_;
@@ -183,7 +210,22 @@ class Daemon {
   Clock::time_point next_lag_warning_;
 };
 
-Status serve(const Settings& settings) {
+void announce_saving(const std::optional<std::filesystem::path>& folder) {
+  std::error_code ignored;
+  if (folder) {
+    spdlog::info("saving the world in {}", std::filesystem::absolute(*folder, ignored).string());
+  } else {
+    spdlog::info("the world is --temporary, so nothing is saved");
+  }
+}
+
+bool starts_new_save(const Settings& settings) {
+  std::error_code ignored;
+  return settings.data_folder &&
+         !std::filesystem::exists(*settings.data_folder / "world.db", ignored);
+}
+
+Status serve(const Settings& settings, const SettingsSources& sources) {
   // Before the scene, which may take long, so that a port in use is reported at once.
   const Result<std::unique_ptr<Listeners>> listeners = Listeners::open(settings);
   if (!listeners) return listeners.error();
@@ -191,7 +233,13 @@ Status serve(const Settings& settings) {
   if (settings.fleet.agones.enabled) {
     agones = std::make_unique<AgonesThread>(settings, (*listeners)->health(), write_log);
   }
-  if (!settings.data_folder) spdlog::warn("there is no --data DIR, so the world is lost at exit");
+  std::optional<KeyFetcher> key_fetcher;
+  if (settings.login.key_set_url) key_fetcher.emplace(settings.login);
+  // A start that fails leaves no world behind, whose settings and scene would then be fixed.
+  if (starts_new_save(settings)) {
+    if (Status loads = try_script(settings, stop_requested); !loads) return loads;
+  }
+  announce_saving(settings.data_folder);
   const Result<std::unique_ptr<Game>> game = open_game(settings, {write_log, stop_requested});
   if (!game) return stop_requested() ? Status(Ok{}) : game.error();
   Status started = Ok{};
@@ -199,7 +247,7 @@ Status serve(const Settings& settings) {
     std::optional<Transfers> transfers;
     if (!settings.fleet.transfer.secret.empty())
       transfers.emplace(**game, settings.fleet.transfer, write_log);
-    Daemon daemon(settings, **game, **listeners, agones.get());
+    Daemon daemon(settings, sources, **game, **listeners, agones.get());
     started = daemon.load_script(settings.script);
     if (started) daemon.run();
   }
@@ -209,12 +257,13 @@ Status serve(const Settings& settings) {
 
 }  // namespace
 
-int run_serve(const Settings& settings) {
+int run_serve(const Settings& settings, const SettingsSources& sources) {
+  catch_reload_signal();
   catch_stop_signals();
   prepare_descriptors();
   const std::shared_ptr<spdlog::logger> logger = spdlog::default_logger();
   start_log(settings.log_format, std::make_shared<PatientSink>());
-  const Status served = serve(settings);
+  const Status served = serve(settings, sources);
   if (!served) spdlog::error("{}", served.error().message);
   logger->flush();
   return served ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -19,6 +19,18 @@ std::string address_of_site(const Endpoint& endpoint, bool secure) {
          (any ? "localhost:" + std::to_string(endpoint.port) : place) + "/";
 }
 
+Result<TlsContext> load_certificate(const TlsSettings& files) {
+  Result<TlsContext> tls = TlsContext::for_server(files.certificate, files.key);
+  if (!tls) return Error{tls.error().message + "; check tls.certificate and tls.key"};
+  return tls;
+}
+
+Route off_route(std::string method, std::string text) {
+  return {std::move(method), [text = std::move(text)](const HttpRequest&, const Caller&) {
+            return text_response(404, text);
+          }};
+}
+
 }  // namespace
 
 Listeners::Listeners(const Settings& settings)
@@ -39,8 +51,8 @@ Result<std::unique_ptr<Listeners>> Listeners::open(const Settings& settings) {
 
 Status Listeners::open_game(const NetSettings& net) {
   if (const TlsSettings& files = settings_.tls; !files.certificate.empty()) {
-    const Result<TlsContext> tls = TlsContext::for_server(files.certificate, files.key);
-    if (!tls) return Error{tls.error().message + "; check tls.certificate and tls.key"};
+    const Result<TlsContext> tls = load_certificate(files);
+    if (!tls) return tls.error();
     tls_ = *tls;
   }
   auto network = Network::listen(
@@ -79,20 +91,28 @@ Status Listeners::open_rcon() {
 
 Routes Listeners::admin_routes() {
   Routes routes = probe_routes(health_);
-  routes["/metrics"] = {"GET", [this, &network = *network_](const HttpRequest&, const Caller&) {
-                          return metrics_.scrape(read_listeners(network, health_.condition()));
-                        }};
-  routes[kTransferPath] = inbox_.route(transfer_secret_, [this] { return is_serving(); });
+  routes[kTransferPath] = {"POST", [this](const HttpRequest& request, const Caller& caller) {
+                             const Route route =
+                                 inbox_.route(transfer_secret_, [this] { return is_serving(); });
+                             return route.respond(request, caller);
+                           }};
   if (settings_.admin.token.empty()) {
-    routes["/api/command"] = {"POST", [](const HttpRequest&, const Caller&) {
-                                return text_response(
-                                    404, "/api/command is off until admin.token is set");
-                              }};
+    routes["/api/command"] = off_route("POST", "/api/command is off until admin.token is set");
   } else {
     api_guard_.emplace(settings_.admin.token, settings_.allow_plaintext, network_->refusals());
     routes["/api/command"] = command_route(*api_guard_, commands_);
   }
+  routes["/metrics"] = metrics_route();
   return routes;
+}
+
+Route Listeners::metrics_route() {
+  Route scrape{"GET", [this, &network = *network_](const HttpRequest&, const Caller&) {
+                 return metrics_.scrape(read_listeners(network, health_.condition()));
+               }};
+  if (settings_.admin.port) return scrape;
+  if (api_guard_) return for_bearer(*api_guard_, std::move(scrape));
+  return off_route("GET", "/metrics is off until admin.port or admin.token is set");
 }
 
 Service Listeners::site_service(Service where, Routes routes) {
@@ -116,6 +136,24 @@ Status Listeners::serve(Service service, Endpoint& bound) {
   if (!endpoint) return endpoint.error();
   bound = *endpoint;
   return Ok{};
+}
+
+Status Listeners::reload_certificate(const TlsSettings& files) {
+  if (!tls_) return Ok{};
+  const Result<TlsContext> tls = load_certificate(files);
+  if (!tls) return tls.error();
+  network_->replace_tls(*tls);
+  return Ok{};
+}
+
+void Listeners::replace_secrets(const Settings& settings) {
+  network_->post([this, token = settings.listeners.admin.token,
+                  password = settings.listeners.rcon.password,
+                  secret = settings.fleet.transfer.secret] {
+    if (api_guard_) api_guard_->replace_secret(token);
+    if (rcon_guard_) rcon_guard_->replace_secret(password);
+    transfer_secret_ = secret;
+  });
 }
 
 std::string Listeners::announce() const {

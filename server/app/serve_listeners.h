@@ -30,6 +30,10 @@ class Listeners {
   // Logs the addresses, and gives the line that tells a parent process the ports.
   std::string announce() const;
 
+  // For later connections and requests. A certificate that does not load leaves the old one.
+  Status reload_certificate(const TlsSettings& files);
+  void replace_secrets(const Settings& settings);
+
   Ports ports() const { return {network_->endpoint().port, http_.port, admin_.port, rcon_.port}; }
   Network& network() { return *network_; }
   Health& health() { return health_; }
@@ -46,11 +50,13 @@ class Listeners {
   Status open_http();
   Status open_rcon();
   Routes admin_routes();
+  Route metrics_route();
   Service site_service(Service where, Routes routes);
   Status serve(Service service, Endpoint& bound);
   bool is_serving() const { return is_ready(health_.condition()); }
 
   ListenerSettings settings_;
+  // Once the ports are open, it and the guards are for the network's thread.
   std::string transfer_secret_;
   std::optional<TlsContext> tls_;
   Health health_;

@@ -20,7 +20,7 @@ int run_token(const Settings& settings, const TokenOptions& options) {
       options.seconds < 1 || options.seconds > kMaxTokenSeconds
           ? Error{"--seconds must be from 1 to " + std::to_string(kMaxTokenSeconds)}
           : mint_token(settings.login.tokens, {options.identity, options.name}, wall_time(),
-                       std::chrono::seconds(options.seconds));
+                       std::chrono::seconds(options.seconds), options.key_id);
   if (!token) {
     spdlog::error("{}", token.error().message);
     return kUsageStatus;

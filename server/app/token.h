@@ -11,6 +11,7 @@ struct Settings;
 struct TokenOptions {
   std::string identity;
   std::string name;
+  std::string key_id;
   std::int64_t seconds = 3600;
 };
 

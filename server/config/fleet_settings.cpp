@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "server/config/listener_settings.h"
 #include "server/config/reader/environment.h"
 #include "server/config/reader/fields.h"
 #include "server/config/reader/text.h"
@@ -11,9 +12,8 @@ namespace cindertide {
 namespace {
 
 constexpr std::size_t kMaxServerNameBytes = 63;
-constexpr std::size_t kMaxHostBytes = 253;
 constexpr std::size_t kMaxUrlBytes = 1024;
-constexpr std::size_t kMinSecretBytes = 32;
+constexpr std::size_t kMinTransferSecretBytes = 32;
 constexpr std::size_t kMaxPeers = 1024;
 constexpr std::uint16_t kUsualHttpPort = 7461;
 constexpr std::uint16_t kUsualSidecarPort = 9358;
@@ -33,22 +33,6 @@ Result<std::string> read_server_name(const ConfigEntry& entry) {
                      " letters, digits, dots, dashes or underscores, not " + in_quotes(*text));
 }
 
-// With no port in the text, and no usual one, it gives nothing.
-std::optional<Origin> parse_place(std::string_view text, std::uint16_t usual_port = 0) {
-  const bool bracketed = text.starts_with('[');
-  const std::size_t end = text.find(bracketed ? ']' : ':');
-  if (bracketed && end == std::string_view::npos) return std::nullopt;
-  const std::string_view host = bracketed ? text.substr(1, end - 1) : text.substr(0, end);
-  const std::string_view rest = text.substr(host.size() + (bracketed ? 2 : 0));
-  std::int64_t port = usual_port;
-  if (!rest.empty()) port = rest.starts_with(':') ? parse_integer(rest.substr(1)).value_or(0) : 0;
-  if (host.empty() || host.size() > kMaxHostBytes || port < 1 || port > UINT16_MAX ||
-      !is_made_of(host, bracketed ? "0123456789abcdef:." : kNameLetters)) {
-    return std::nullopt;
-  }
-  return Origin{std::string(host), static_cast<std::uint16_t>(port)};
-}
-
 Result<Origin> read_place(const ConfigEntry& entry) {
   const auto text = read_text(entry);
   if (!text) return text.error();
@@ -59,15 +43,7 @@ Result<Origin> read_place(const ConfigEntry& entry) {
 Result<Origin> read_origin(const ConfigEntry& entry) {
   const auto text = read_text(entry);
   if (!text) return text.error();
-  std::string url = lower_case(trimmed(*text));
-  if (url.ends_with('/')) url.pop_back();
-  const bool secure = url.starts_with("https://");
-  if (secure || url.starts_with("http://")) {
-    if (auto origin = parse_place(url.substr(url.find("//") + 2), secure ? 443 : 80)) {
-      origin->secure = secure;
-      return *std::move(origin);
-    }
-  }
+  if (const auto url = parse_url(trimmed(*text)); url && url->path == "/") return url->server;
   return entry.error("must be a URL with no path, such as http://north.internal:7461, not " +
                      in_quotes(*text));
 }
@@ -91,12 +67,8 @@ std::vector<Field> peer_fields(PeerSettings& peer, Origin& place) {
           field::custom("api", peer.api, read_origin)};
 }
 
-std::string host_and_port(const std::string& host, std::uint16_t port) {
-  return (host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" +
-         std::to_string(port);
-}
-
-Result<PeerSettings> read_peer(const ConfigTable& table, bool tls) {
+Result<PeerSettings> read_peer(const ConfigTable& table, const TlsSettings& own) {
+  const bool tls = !own.certificate.empty();
   PeerSettings peer;
   Origin place;
   if (const Status read = assign_fields(peer_fields(peer, place), table.entries); !read)
@@ -105,13 +77,17 @@ Result<PeerSettings> read_peer(const ConfigTable& table, bool tls) {
   if (place.host.empty()) return table.error("address", "is missing");
   peer.address = host_and_port(place.host, place.port);
   if (peer.api.host.empty()) peer.api = {place.host, kUsualHttpPort, tls};
+  // Servers that share one certificate trust each other, whoever signed it.
+  if (tls) peer.api.authorities.push_back(own.certificate);
+  if (!own.ca_file.empty()) peer.api.authorities.push_back(own.ca_file);
   if (peer.websocket.empty()) {
     peer.websocket = (tls ? "wss://" : "ws://") + host_and_port(place.host, kUsualHttpPort) + "/ws";
   }
   return peer;
 }
 
-Status resolve_transfer(TransferSettings& settings, const ConfigDocument& user, bool tls) {
+Status resolve_transfer(TransferSettings& settings, const ConfigDocument& user,
+                        const TlsSettings& tls) {
   std::set<std::string> names;
   for (const ConfigTable& table : user.tables) {
     if (table.list != "peer") continue;
@@ -125,10 +101,6 @@ Status resolve_transfer(TransferSettings& settings, const ConfigDocument& user, 
     if (peer->name != settings.name) settings.peers.push_back(*std::move(peer));
   }
   if (settings.secret.empty()) return Ok{};
-  if (settings.secret.size() < kMinSecretBytes) {
-    return Error{"transfer.secret must have at least " + std::to_string(kMinSecretBytes) +
-                 " bytes; `openssl rand -hex 32` makes one"};
-  }
   if (settings.name.empty()) return Error{"transfer.secret needs transfer.name, this server's own"};
   return Ok{};
 }
@@ -149,12 +121,13 @@ void add_fleet_fields(std::vector<Field>& fields, FleetSettings& settings) {
                 {field::flag("agones.enabled", agones.enabled),
                  field::integer("agones.idle_seconds", agones.idle_seconds, 0, 86400),
                  field::custom("transfer.name", transfer.name, read_server_name),
-                 field::secret("transfer.secret", transfer.secret),
+                 field::secret("transfer.secret", transfer.secret, kMinTransferSecretBytes),
                  field::integer("transfer.ticket_seconds", transfer.ticket_seconds, 1, 60)});
 }
 
 Status resolve_fleet(FleetSettings& settings, const ConfigDocument& user,
-                     std::span<const std::string> environment, int resume_seconds, bool tls) {
+                     std::span<const std::string> environment, int resume_seconds,
+                     const TlsSettings& tls) {
   if (Status read = resolve_transfer(settings.transfer, user, tls); !read) return read;
   if (!settings.transfer.peers.empty() && resume_seconds < settings.transfer.ticket_seconds) {
     return Error{

@@ -7,12 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "server/config/origin.h"
 #include "sim/core/result.h"
 
 namespace cindertide {
 
 struct ConfigDocument;
 struct Field;
+struct TlsSettings;
 
 struct AgonesSettings {
   bool enabled = false;
@@ -20,14 +22,6 @@ struct AgonesSettings {
   int idle_seconds = 0;
   // Of the sidecar, on loopback. It has no key.
   std::uint16_t port = 0;
-};
-
-// Where HTTP is spoken.
-struct Origin {
-  // A name, or an IP address with no brackets.
-  std::string host;
-  std::uint16_t port = 0;
-  bool secure = false;
 };
 
 // Another server of the same game.
@@ -56,7 +50,8 @@ struct FleetSettings {
 void add_fleet_fields(std::vector<Field>& fields, FleetSettings& settings);
 // Once every key has been read.
 Status resolve_fleet(FleetSettings& settings, const ConfigDocument& user,
-                     std::span<const std::string> environment, int resume_seconds, bool tls);
+                     std::span<const std::string> environment, int resume_seconds,
+                     const TlsSettings& tls);
 // The keys of a [[peer]] table.
 std::vector<std::string_view> peer_keys();
 

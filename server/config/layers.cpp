@@ -1,6 +1,7 @@
 #include "server/config/layers.h"
 
 #include <algorithm>
+#include <set>
 
 #include "server/config/reader/catalog_reader.h"
 #include "server/config/reader/environment.h"
@@ -11,9 +12,11 @@ namespace cindertide {
 namespace {
 
 Result<ConfigDocument> read_file(const SettingsSources& sources) {
-  const std::filesystem::path file =
-      sources.config_file.value_or(find_variable(sources.environment, kConfigVariable));
-  if (file.empty() && !sources.config_file) return ConfigDocument{};
+  const std::filesystem::path file = config_file_of(sources);
+  if (file.empty() && !sources.config_file) {
+    if (!has_variable(sources.environment, kConfigVariable)) return ConfigDocument{};
+    return Error{std::string(kConfigVariable) + " is empty; name a file, or remove the variable"};
+  }
   const auto text = read_text_file(file, kMaxConfigBytes);
   return text ? parse_config(*text, file) : text.error();
 }
@@ -47,7 +50,47 @@ Status check_lists(const ConfigDocument& document) {
   return Ok{};
 }
 
+// Null unless the entry sets a guard, in either form.
+const Field* guard_set_by(std::span<const Field> fields, const ConfigEntry& entry) {
+  if (const Field* secret = secret_behind(fields, entry.key)) return secret;
+  const auto found = std::ranges::find(fields, entry.key, &Field::name);
+  return found != fields.end() && found->is_guard ? &*found : nullptr;
+}
+
+// An unset variable of a shell or of Compose gives an empty value. Only a config file may mean it,
+// by the default's own spelling.
+Status check_not_emptied(const ConfigEntry& entry, const Field& guard, bool is_in_file) {
+  if (guard.is_login && entry.value == decltype(entry.value)(kWithheldSecret)) {
+    return entry.error("stands for a secret that `cindertide config` did not show; give it again");
+  }
+  const auto* const text = std::get_if<std::string>(&entry.value);
+  if (text == nullptr || !trimmed(without_bom(*text)).empty()) return Ok{};
+  if (is_in_file && text->empty() && entry.key == guard.name) return Ok{};
+  return entry.error("is empty; give it a value, or leave it out to do without");
+}
+
+// Keeps only the entry that stands for each guard, and checks that. The first `in_file` entries are
+// the config file's.
+Status settle_guards(std::span<const Field> fields, std::vector<ConfigEntry>& entries,
+                     std::size_t in_file) {
+  std::set<const Field*> settled;
+  for (std::size_t index = entries.size(); index-- > 0;) {
+    const Field* guard = guard_set_by(fields, entries[index]);
+    if (guard == nullptr) continue;
+    if (!settled.insert(guard).second) {
+      entries.erase(entries.begin() + static_cast<std::ptrdiff_t>(index));
+    } else if (Status meant = check_not_emptied(entries[index], *guard, index < in_file); !meant) {
+      return meant;
+    }
+  }
+  return Ok{};
+}
+
 }  // namespace
+
+std::filesystem::path config_file_of(const SettingsSources& sources) {
+  return sources.config_file.value_or(find_variable(sources.environment, kConfigVariable));
+}
 
 Result<UserConfig> read_user_config(const SettingsSources& sources, std::span<const Field> fields) {
   Result<ConfigDocument> file = read_file(sources);
@@ -63,6 +106,8 @@ Result<UserConfig> read_user_config(const SettingsSources& sources, std::span<co
     user.entries.insert(user.entries.end(), layer->begin(), layer->end());
   }
   if (const Status known = check_lists(user); !known) return known.error();
+  if (const Status settled = settle_guards(fields, user.entries, file->entries.size()); !settled)
+    return settled.error();
   return user;
 }
 

@@ -4,11 +4,15 @@
 
 #include <algorithm>
 
+#include "server/config/origin.h"
 #include "server/config/reader/fields.h"
 #include "server/config/reader/text.h"
 
 namespace cindertide {
 namespace {
+
+// An address gets one guess in 10 s, so this length outlasts many addresses.
+constexpr std::size_t kMinRemoteSecretBytes = 8;
 
 bool is_word(const ConfigEntry& entry, std::string_view word) {
   const auto text = read_text(entry);
@@ -71,10 +75,13 @@ Result<std::vector<std::string>> read_origins(const ConfigEntry& entry) {
   return origins;
 }
 
-bool is_loopback(const std::string& address) {
-  in6_addr v6{};
-  return address.starts_with("127.") ||
-         (inet_pton(AF_INET6, address.c_str(), &v6) == 1 && IN6_IS_ADDR_LOOPBACK(&v6));
+Result<std::filesystem::path> read_ca_file(const ConfigEntry& entry) {
+  auto path = read_path(entry);
+  if (!path || path->empty()) return path;
+  const auto text = read_text_file(*path, kMaxCaFileBytes);
+  if (!text) return entry.error("names no certificate: " + text.error().message);
+  if (text->find("-----BEGIN CERTIFICATE-----") != std::string::npos) return path;
+  return entry.error("names a file that holds no PEM certificate");
 }
 
 }  // namespace
@@ -97,24 +104,27 @@ Result<std::string> read_address(const ConfigEntry& entry) {
 
 void add_listener_fields(std::vector<Field>& fields, ListenerSettings& settings) {
   auto& [http, tls, admin, rcon, allow_plaintext, stuck_seconds] = settings;
-  fields.insert(fields.end(),
-                {field::flag("net.allow_plaintext", allow_plaintext),
-                 field::path("tls.certificate", tls.certificate), field::path("tls.key", tls.key),
-                 field::custom("http.bind", http.bind, read_address_or_auto),
-                 field::integer("http.port", http.port, 0, UINT16_MAX),
-                 field::custom("http.origins", http.origins, read_origins),
-                 field::integer("http.max_connections", http.max_connections, 1, UINT16_MAX),
-                 field::integer("http.max_per_address", http.max_per_address, 1, UINT16_MAX),
-                 field::integer("http.requests_per_second", http.requests_per_second, 1, 1'000'000),
-                 field::integer("http.timeout_seconds", http.timeout_seconds, 1, 3600),
-                 field::integer("health.stuck_seconds", stuck_seconds, 1, 3600),
-                 field::custom("admin.bind", admin.bind, read_address),
-                 field::custom("admin.port", admin.port, read_port_or_none),
-                 field::secret("admin.token", admin.token),
-                 field::as_path(field::custom("admin.folder", admin.folder, read_folder)),
-                 field::custom("rcon.bind", rcon.bind, read_address),
-                 field::integer("rcon.port", rcon.port, 0, UINT16_MAX),
-                 field::secret("rcon.password", rcon.password)});
+  fields.insert(
+      fields.end(),
+      {field::flag("net.allow_plaintext", allow_plaintext),
+       field::as_guard(field::path("tls.certificate", tls.certificate)),
+       field::as_guard(field::path("tls.key", tls.key)),
+       field::as_guard(field::as_path(field::custom("tls.ca_file", tls.ca_file, read_ca_file))),
+       field::custom("http.bind", http.bind, read_address_or_auto),
+       field::integer("http.port", http.port, 0, UINT16_MAX),
+       field::custom("http.origins", http.origins, read_origins),
+       field::integer("http.max_connections", http.max_connections, 1, UINT16_MAX),
+       field::integer("http.max_per_address", http.max_per_address, 1, UINT16_MAX),
+       field::integer("http.requests_per_second", http.requests_per_second, 1, 1'000'000),
+       field::integer("http.timeout_seconds", http.timeout_seconds, 1, 3600),
+       field::integer("health.stuck_seconds", stuck_seconds, 1, 3600),
+       field::custom("admin.bind", admin.bind, read_address),
+       field::custom("admin.port", admin.port, read_port_or_none),
+       field::secret("admin.token", admin.token, kMinRemoteSecretBytes),
+       field::as_path(field::custom("admin.folder", admin.folder, read_folder)),
+       field::custom("rcon.bind", rcon.bind, read_address),
+       field::integer("rcon.port", rcon.port, 0, UINT16_MAX),
+       field::secret("rcon.password", rcon.password, kMinRemoteSecretBytes)});
 }
 
 Status resolve_listeners(ListenerSettings& settings, const std::string& game_bind) {

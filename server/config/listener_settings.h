@@ -26,10 +26,12 @@ struct HttpSettings {
   int timeout_seconds = 0;
 };
 
-// Both are empty, or neither.
 struct TlsSettings {
+  // Both are empty, or neither.
   std::filesystem::path certificate;
   std::filesystem::path key;
+  // For the servers that this one calls. It may be empty.
+  std::filesystem::path ca_file;
 };
 
 struct AdminSettings {
@@ -40,6 +42,8 @@ struct AdminSettings {
   std::string token;
   // With none, remote commands may name no file.
   std::filesystem::path folder;
+  // The server's own files and folders, which they may not name even there. It has no key.
+  std::vector<std::filesystem::path> own_files;
 };
 
 struct RconSettings {

@@ -1,18 +1,25 @@
 // The settings that decide who may join.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "server/config/origin.h"
 #include "server/login/tokens.h"
 
 namespace cindertide {
 
+struct ConfigDocument;
 struct Field;
+struct TlsSettings;
 
 struct LoginSettings {
   std::string password;
   TokenSettings tokens;
+  // jwt.public_key gives one of these: its file's text, or where tokens.public_keys come from.
+  std::string public_key_text;
+  std::optional<Url> key_set_url;
   // Whether only operators and those on the allow list may join.
   bool allow_list = false;
   int resume_seconds = 0;
@@ -21,5 +28,8 @@ struct LoginSettings {
 };
 
 void add_login_fields(std::vector<Field>& fields, LoginSettings& settings);
+// Once every key has been read. Checks that the keys suit the algorithm and each other, and fills
+// tokens.public_keys. No error shows a key.
+Status resolve_login(LoginSettings& settings, const ConfigDocument& user, const TlsSettings& tls);
 
 }  // namespace cindertide

@@ -39,7 +39,7 @@ Result<ConfigEntry> keep_text_entry(const ConfigEntry& entry) {
 Result<std::filesystem::path> read_script_path(const ConfigEntry& entry) {
   const auto name = read_text(entry);
   if (!name) return name.error();
-  if (trimmed(*name).empty()) return std::filesystem::path();
+  if (name->empty() || trimmed(*name) == "none") return std::filesystem::path();
   const std::filesystem::path file = entry.folder / *name;
   const auto text = read_text_file(file, kMaxScriptBytes);
   if (!text) return entry.error("names no script: " + text.error().message);
@@ -91,7 +91,8 @@ std::vector<Field> setting_fields(Draft& draft) {
       field::integer("net.handshake_seconds", draft.net.handshake_seconds, 1, 3600),
       field::integer("net.silence_seconds", draft.net.silence_seconds, 5, 3600),
       field::integer("history.entries", draft.history_entries, 0, 5'000'000),
-      field::as_path(field::custom("script.path", draft.script.path, read_script_path)),
+      field::as_guard(field::as_path(
+          field::custom("script.path", draft.script.path, read_script_path), {"none"})),
       field::integer("script.max_instructions", draft.script.max_instructions, 10'000, kMaxCount),
       field::integer("script.max_memory_mb", draft.script.max_memory_mb, 1, 65536),
       field::choice("log.level", draft.log_level, {"debug", "info", "warning", "error"}),
@@ -180,7 +181,31 @@ int usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : kMaxAutomaticThreads;
 }
 
+std::optional<std::filesystem::path> choose_data_folder(const SettingsSources& sources) {
+  if (sources.temporary) return std::nullopt;
+  if (sources.data_folder) return sources.data_folder;
+  const std::string named = find_variable(sources.environment, kDataVariable);
+  return named.empty() ? sources.usual_data_folder : named;
+}
+
+std::vector<std::filesystem::path> find_own_files(const Draft& draft, std::span<const Field> fields,
+                                                  std::vector<ConfigEntry> entries,
+                                                  const SettingsSources& sources) {
+  std::erase_if(entries, [](const ConfigEntry& entry) { return entry.key == "admin.folder"; });
+  std::vector<std::filesystem::path> files = files_named(fields, entries);
+  for (const auto& path : {config_file_of(sources), draft.data_folder.value_or("")}) {
+    std::error_code ignored;
+    if (!path.empty()) files.push_back(std::filesystem::absolute(path, ignored));
+  }
+  return files;
+}
+
 }  // namespace
+
+Result<UserConfig> read_user_config(const SettingsSources& sources) {
+  Draft draft;
+  return read_user_config(sources, setting_fields(draft));
+}
 
 Result<Settings> load_settings(const SettingsSources& sources) {
   Draft draft;
@@ -195,19 +220,18 @@ Result<Settings> load_settings(const SettingsSources& sources) {
   Status read = assign_fields(fields, defaults.entries);
   if (read) read = assign_fields(fields, user->entries);
   if (read) read = resolve_listeners(draft.listeners, draft.net.bind);
-  if (read) read = resolve_token_keys(draft.login.tokens);
+  if (read) read = resolve_login(draft.login, *user, draft.listeners.tls);
   if (read)
     read = resolve_fleet(draft.fleet, *user, sources.environment, draft.login.resume_seconds,
-                         !draft.listeners.tls.certificate.empty());
+                         draft.listeners.tls);
   if (read) read = resolve_maps(draft, *user, sources.mode);
   if (read) read = resolve_scene(draft, sources.mode);
   if (!read) return read.error();
 
   if (draft.threads == 0) draft.threads = std::min(usable_cores(), kMaxAutomaticThreads);
-  draft.data_folder = sources.data_folder;
-  if (const std::string data = find_variable(sources.environment, kDataVariable); !data.empty()) {
-    draft.data_folder = sources.data_folder.value_or(data);
-  }
+  draft.data_folder = choose_data_folder(sources);
+  draft.listeners.admin.own_files = find_own_files(draft, fields, user->entries, sources);
+  draft.given = std::make_shared<const ConfigDocument>(*user);
   draft.warnings = user->warnings;
   draft.as_toml = print_config(fields, defaults, *user);
   return std::move(static_cast<Settings&>(draft));

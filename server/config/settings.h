@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -88,6 +89,8 @@ struct Settings {
   std::vector<std::string> warnings;
   // What `cindertide config` prints.
   std::string as_toml;
+  // What the user set, as it was last read.
+  std::shared_ptr<const ConfigDocument> given;
 };
 
 // Decides what "auto" means for world.generator and world.scene.
@@ -101,6 +104,10 @@ struct SettingsSources {
   std::optional<std::filesystem::path> data_folder;
   // Each is "NAME=value".
   std::vector<std::string> environment;
+  // The data folder if neither `data_folder` nor the environment gives one.
+  std::optional<std::filesystem::path> usual_data_folder;
+  // There is no data folder, whatever the environment says.
+  bool temporary = false;
 };
 
 // The defaults, then the file, then the environment, then the overrides.

@@ -1,3 +1,4 @@
+find_package(CURL 7.87 REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_library(WSLAY_LIBRARY wslay REQUIRED)
 
@@ -12,11 +13,12 @@ else()
   add_library(${llhttp} STATIC
     ${LLHTTP_SOURCE_DIR}/llhttp.c ${LLHTTP_SOURCE_DIR}/api.c ${LLHTTP_SOURCE_DIR}/http.c)
   set_target_properties(${llhttp} PROPERTIES UNITY_BUILD OFF)
+  # Without this, llhttp 8 takes any two bytes for the CRLF after a chunk. Later ones are strict.
   target_compile_definitions(${llhttp} PUBLIC LLHTTP_STRICT_MODE=1)
   target_include_directories(${llhttp} SYSTEM PUBLIC ${LLHTTP_INCLUDE_DIR})
 endif()
 
-cindertide_module(PUBLIC server_net PRIVATE ${llhttp} ${WSLAY_LIBRARY} OpenSSL::Crypto)
+cindertide_module(PUBLIC server_net PRIVATE ${llhttp} ${WSLAY_LIBRARY} CURL::libcurl OpenSSL::Crypto)
 
 # protocol/web lists the page's files in this property, and builds them as protocol_web_page. Each
 # is served at /NAME, and index.html at / too.

@@ -1,152 +1,109 @@
 #include "server/http/fetch.h"
 
-#include <llhttp.h>
+#include <curl/curl.h>
 
-#include <asio/connect.hpp>
-#include <asio/ip/tcp.hpp>
-#include <asio/write.hpp>
+#include <array>
+#include <memory>
 
-#include "protocol/tls/tls.h"
-#include "server/net/conversation.h"
+#include "server/config/reader/text.h"
+#include "sim/core/invariant.h"
 
 namespace cindertide {
 namespace {
 
-using asio::ip::tcp;
-
 constexpr std::size_t kMaxResponseBytes = std::size_t{4} << 20U;
-constexpr std::size_t kReadBytes = 16384;
 
-// Each step waits, until one deadline for all.
-class Exchange {
- public:
-  explicit Exchange(std::chrono::milliseconds patience)
-      : deadline_(std::chrono::steady_clock::now() + patience) {}
-
-  std::error_code connect(const std::string& host, std::uint16_t port) {
-    std::error_code error;
-    const auto places = tcp::resolver(context_).resolve(host, std::to_string(port),
-                                                        tcp::resolver::numeric_service, error);
-    if (error) return error;
-    asio::async_connect(socket_, places,
-                        [this](std::error_code result, const tcp::endpoint&) { result_ = result; });
-    return finish();
-  }
-
-  std::error_code write(ByteView bytes) {
-    asio::async_write(socket_, asio::buffer(bytes.data(), bytes.size()),
-                      [this](std::error_code error, std::size_t) { result_ = error; });
-    return finish();
-  }
-
-  std::error_code read(Bytes& bytes) {
-    bytes.resize(kReadBytes);
-    socket_.async_read_some(asio::buffer(bytes), [&](std::error_code error, std::size_t size) {
-      result_ = error;
-      bytes.resize(size);
-    });
-    return finish();
-  }
-
- private:
-  std::error_code finish() {
-    result_ = asio::error::timed_out;
-    context_.restart();
-    context_.run_until(deadline_);
-    return result_;
-  }
-
-  std::chrono::steady_clock::time_point deadline_;
-  asio::io_context context_{1};
-  tcp::socket socket_{context_};
-  std::error_code result_;
-};
-
-class ResponseParser {
- public:
-  ResponseParser() {
-    llhttp_settings_init(&callbacks_);
-    callbacks_.on_body = [](llhttp_t* parser, const char* at, std::size_t size) -> int {
-      static_cast<ResponseParser*>(parser->data)->response_.body.append(at, size);
-      return HPE_OK;
-    };
-    callbacks_.on_message_complete = [](llhttp_t* parser) -> int {
-      if (parser->status_code < 200) return HPE_OK;
-      static_cast<ResponseParser*>(parser->data)->response_.status = parser->status_code;
-      return HPE_PAUSED;
-    };
-    llhttp_init(&parser_, HTTP_RESPONSE, &callbacks_);
-    parser_.data = this;
-  }
-  ResponseParser(const ResponseParser&) = delete;
-  ResponseParser& operator=(const ResponseParser&) = delete;
-  ~ResponseParser() = default;
-
-  Status feed(std::string_view bytes) {
-    size_ += bytes.size();
-    if (size_ > kMaxResponseBytes) return Error{"the answer is too long"};
-    if (bytes.empty() || llhttp_execute(&parser_, bytes.data(), bytes.size()) == HPE_OK ||
-        is_whole())
-      return Ok{};
-    return Error{"the answer is not HTTP"};
-  }
-  // A body with no stated length ends with the stream.
-  void end() { llhttp_finish(&parser_); }
-  bool is_whole() const { return response_.status != 0; }
-  Fetched take() { return std::move(response_); }
-
- private:
-  llhttp_settings_t callbacks_{};
-  llhttp_t parser_{};
-  Fetched response_;
-  std::size_t size_ = 0;
-};
-
-std::string request_text(const Fetch& request, const std::string& place) {
-  std::string text = request.method + " " + request.path + " HTTP/1.1\r\nHost: " + place +
-                     "\r\nConnection: close\r\n";
-  if (request.method != "GET") {
-    text += "Content-Type: " + request.content_type +
-            "\r\nContent-Length: " + std::to_string(request.body.size()) + "\r\n";
-  }
-  return text + "\r\n" + request.body;
+std::size_t collect_body(char* bytes, std::size_t /*one*/, std::size_t size, void* target) {
+  auto& body = *static_cast<std::string*>(target);
+  if (body.size() + size > kMaxResponseBytes) return 0;
+  body.append(bytes, size);
+  return size;
 }
 
-Result<Fetched> converse(const Fetch& request, const std::string& host, const std::string& text) {
-  std::optional<TlsStream> tls;
-  if (request.server.secure) {
-    tls = TlsStream::connect(TlsContext::for_probe(), host);
-    tls->send(bytes_of(text));
+int is_stopped(void* token, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+  return static_cast<const std::stop_token*>(token)->stop_requested() ? 1 : 0;
+}
+
+// The files are read each time, so a renewed certificate counts at once.
+Status set_trust(CURL* curl, const Fetch& request) {
+  if (!request.checks_certificate) {
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 0L);
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, 0L);
+    return Ok{};
   }
-  Bytes bytes;
-  ResponseParser parser;
-  Exchange exchange(request.patience);
-  std::error_code error = exchange.connect(host, request.server.port);
-  if (!error && !tls) error = exchange.write(bytes_of(text));
-  while (!error && !parser.is_whole()) {
-    if (tls) error = exchange.write(tls->take_output());
-    if (!error) error = exchange.read(bytes);
-    if (error) break;
-    const TlsStream::Input input = tls ? tls->receive(bytes) : TlsStream::Input{bytes};
-    if (input.failure) return *input.failure;
-    if (const Status fed = parser.feed(text_of(input.plain)); !fed) return fed.error();
+  if (!request.server.secure || request.server.authorities.empty()) return Ok{};
+  std::string pem;
+  for (const std::filesystem::path& file : request.server.authorities) {
+    const Result<std::string> text = read_text_file(file, kMaxCaFileBytes);
+    if (!text) return text.error();
+    pem.append(without_bom(*text)).push_back('\n');
   }
-  if (error == asio::error::eof) parser.end();
-  if (!parser.is_whole()) return Error{error.message()};
-  return parser.take();
+  // This takes the place of the system's bundle, but libcurl still looks in the system's folder.
+  curl_blob blob{pem.data(), pem.size(), CURL_BLOB_COPY};
+  curl_easy_setopt(curl, CURLOPT_CAINFO_BLOB, &blob);
+  return Ok{};
+}
+
+Error fetch_failure(CURLcode code, const std::string& detail) {
+  if (code == CURLE_WRITE_ERROR) return {"the answer is too long"};
+  if (code == CURLE_UNSUPPORTED_PROTOCOL || code == CURLE_WEIRD_SERVER_REPLY)
+    return {"the answer is not HTTP"};
+  const std::string cause = detail.empty() ? curl_easy_strerror(code) : printable(detail);
+  return {cause + (code == CURLE_PEER_FAILED_VERIFICATION ? " (tls.ca_file)" : "")};
+}
+
+Result<Fetched> perform_fetch(const Fetch& request, const std::string& url) {
+  static const CURLcode kStarted = curl_global_init(CURL_GLOBAL_DEFAULT);
+  // These outlive the handle, which points to them.
+  Fetched answer;
+  std::array<char, CURL_ERROR_SIZE> detail{};
+  const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
+      curl_slist_append(curl_slist_append(nullptr, "Expect:"),
+                        ("Content-Type: " + request.content_type).c_str()),
+      curl_slist_free_all);
+  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(),
+                                                                   curl_easy_cleanup);
+  invariant(kStarted == CURLE_OK && handle != nullptr, "libcurl starts");
+  CURL* const curl = handle.get();
+  if (const Status trusted = set_trust(curl, request); !trusted) return trusted.error();
+  curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
+  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+  curl_easy_setopt(curl, CURLOPT_USERAGENT, "cindertide");
+  if (!request.may_use_proxy) curl_easy_setopt(curl, CURLOPT_PROXY, "");
+  curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, static_cast<long>(request.patience.count()));
+  // Otherwise a timeout still waits for the thread that is looking up the name.
+  curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L);
+  curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, is_stopped);
+  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &request.stop);
+  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect_body);
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &answer.body);
+  curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, detail.data());
+  if (request.method != "GET") {
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, static_cast<long>(request.body.size()));
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.data());
+  }
+  if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
+    return fetch_failure(code, detail.data());
+  }
+  long status = 0;
+  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+  answer.status = static_cast<int>(status);
+  return answer;
 }
 
 }  // namespace
 
 Result<Fetched> fetch(const Fetch& request) {
-  std::string host = request.server.host;
+  const Origin& server = request.server;
   // A socket bound to :: takes IPv4 too, and a container may have no ::1.
-  std::error_code not_numeric;
-  if (asio::ip::make_address(host, not_numeric).is_unspecified() && !not_numeric)
-    host = "127.0.0.1";
-  const std::string place = (host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" +
-                            std::to_string(request.server.port);
-  Result<Fetched> answer = converse(request, host, request_text(request, place));
+  const bool any = server.host.find_first_not_of("0.:") == std::string::npos;
+  const std::string place = host_and_port(any ? "127.0.0.1" : server.host, server.port);
+  Result<Fetched> answer =
+      perform_fetch(request, (server.secure ? "https://" : "http://") + place + request.path);
   if (!answer) return Error{"no answer from " + place + ": " + answer.error().message};
   return answer;
 }

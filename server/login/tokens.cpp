@@ -1,42 +1,27 @@
 #include "server/login/tokens.h"
 
-#include <openssl/err.h>
-
 #include <algorithm>
-#include <array>
 #include <jwt/jwt.hpp>
 #include <nlohmann/json.hpp>
 
 #include "server/config/reader/text.h"
+#include "server/login/base64url.h"
+#include "server/login/key_ring.h"
 #include "server/login/secrets.h"
 
-// cpp-jwt gives the signatures and base64. Its jwt::decode is avoided, since it acts on the
+// cpp-jwt makes the signatures. Its jwt::decode is avoided, since it acts on the
 // header's own algorithm, compares an HMAC in variable time, and reads the clock.
 namespace cindertide {
 namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::array<std::string_view, 3> kAlgorithmNames{"HS256", "RS256", "ES256"};
-constexpr std::string_view kTokenLetters =
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.";
 // An issuer's clock may be this far ahead.
 constexpr double kClockSlackSeconds = 60;
 
-std::string name_of(TokenAlgorithm algorithm) {
-  return std::string(kAlgorithmNames.at(static_cast<std::size_t>(algorithm)));
-}
-
-std::string to_base64(const std::string& bytes) {
-  std::string text = jwt::base64_encode(bytes.data(), bytes.size());
-  text.resize(jwt::base64_uri_encode(text.data(), text.size()));
-  return text;
-}
-
 // Of the text up to the first dot. It is no object if that is malformed.
 Json read_part(std::string_view text) {
-  text = text.substr(0, text.find('.'));
-  return Json::parse(jwt::base64_uri_decode(text.data(), text.size()), nullptr, false);
+  return Json::parse(from_base64url(text.substr(0, text.find('.'))).value_or(""), nullptr, false);
 }
 
 // Empty if it fails.
@@ -49,32 +34,17 @@ std::string signature_of(const TokenSettings& settings, const std::string& text)
   } else {
     result = jwt::PEMSign<jwt::algo::ES256>::sign(settings.private_key, text);
   }
-  return result.second ? "" : to_base64(result.first);
+  return result.second ? "" : to_base64url(result.first);
 }
 
-bool is_signed(const TokenSettings& settings, const std::string& text,
-               const std::string& signature) {
-  if (signature.empty()) return false;
-  if (settings.algorithm == TokenAlgorithm::kHs256) {
-    return same_secret(signature_of(settings, text), signature);
-  }
-  const auto verify = settings.algorithm == TokenAlgorithm::kRs256
-                          ? jwt::PEMSign<jwt::algo::RS256>::verify
-                          : jwt::PEMSign<jwt::algo::ES256>::verify;
-  const bool valid = verify(settings.public_key, text, signature).first;
-  ERR_clear_error();
-  return valid;
-}
-
-// A whole name goes first, since many claims are named by a URL.
+// A name may hold dots itself, as a URL does, so the longest that fits goes first.
 const Json* find_claim(const Json& claims, std::string_view path) {
-  for (const Json* within = &claims; within->is_object();) {
-    if (const auto whole = within->find(path); whole != within->end()) return &*whole;
-    const std::size_t dot = path.find('.');
-    const auto next = within->find(path.substr(0, dot));
-    if (next == within->end()) break;
-    within = &*next;
-    path.remove_prefix(dot + 1);
+  if (const auto whole = claims.find(path); whole != claims.end()) return &*whole;
+  for (std::string_view name = path; name.find('.') != std::string_view::npos;) {
+    name = name.substr(0, name.rfind('.'));
+    const auto within = claims.find(name);
+    if (within == claims.end()) continue;
+    if (const Json* found = find_claim(*within, path.substr(name.size() + 1))) return found;
   }
   return nullptr;
 }
@@ -103,9 +73,13 @@ Status check_parties(const TokenSettings& settings, const Json& claims) {
   if (!settings.issuer.empty() && text_claim(claims, "iss") != settings.issuer) {
     return Error{"the token is from another issuer (jwt.issuer)"};
   }
-  if (settings.audience.empty()) return Ok{};
-  // One that is no list iterates as a list of itself.
   const Json* audience = find_claim(claims, "aud");
+  if (settings.audience.empty()) {
+    if (audience == nullptr) return Ok{};
+    // RFC 7519, section 4.1.3.
+    return Error{"the token names an audience (aud), and this server has none (jwt.audience)"};
+  }
+  // One that is no list iterates as a list of itself.
   if (audience == nullptr || audience->is_object() ||
       std::find(audience->begin(), audience->end(), Json(settings.audience)) == audience->end()) {
     return Error{"the token is for another audience (jwt.audience)"};
@@ -123,31 +97,56 @@ Status check_identity(const std::string& identity) {
   return Ok{};
 }
 
+// Gives its `kid`.
+Result<std::string> check_header(const TokenSettings& settings, std::string_view token) {
+  if (token.size() > kMaxTokenBytes) {
+    return Error{"the token is over the limit of " + std::to_string(kMaxTokenBytes) + " bytes"};
+  }
+  if (!has_token_form(token)) return Error{"that is not a JSON Web Token"};
+  const Json header = read_part(token);
+  if (text_claim(header, "alg") != name_of(settings.algorithm)) {
+    return Error{"the token is not signed with " + name_of(settings.algorithm) +
+                 " (jwt.algorithm)"};
+  }
+  if (header.contains("crit")) return Error{"the token needs an extension (crit)"};
+  return text_claim(header, "kid");
+}
+
 }  // namespace
 
 WallTime wall_time() {
   return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
 }
 
+bool has_token_form(std::string_view text) {
+  return std::ranges::count(text, '.') == 2 && read_part(text).is_object();
+}
+
+std::optional<std::string> key_id_of(const TokenSettings& settings, std::string_view token) {
+  Result<std::string> key_id = check_header(settings, token);
+  return key_id ? std::optional(*std::move(key_id)) : std::nullopt;
+}
+
 Status check_signature(const TokenSettings& settings, std::string_view token) {
-  if (token.size() > kMaxTokenBytes) {
-    return Error{"the token is over the limit of " + std::to_string(kMaxTokenBytes) + " bytes"};
+  const Result<std::string> key_id = check_header(settings, token);
+  if (!key_id) return key_id.error();
+  const Error wrong{"the token's signature is wrong"};
+  const std::string_view text = token.substr(0, token.rfind('.'));
+  const std::string_view signature = token.substr(text.size() + 1);
+  if (signature.empty()) return wrong;
+  if (settings.algorithm == TokenAlgorithm::kHs256) {
+    return same_secret(signature_of(settings, std::string(text)), signature) ? Status(Ok{}) : wrong;
   }
-  // cpp-jwt's base64 indexes a table by each letter, and checks none.
-  const bool has_form = std::ranges::count(token, '.') == 2 &&
-                        token.find_first_not_of(kTokenLetters) == std::string_view::npos;
-  const Json header = has_form ? read_part(token) : Json();
-  if (!header.is_object()) return Error{"that is not a JSON Web Token"};
-  if (text_claim(header, "alg") != name_of(settings.algorithm)) {
-    return Error{"the token is not signed with " + name_of(settings.algorithm) +
-                 " (jwt.algorithm)"};
+  if (settings.public_keys->empty()) {
+    return Error{"the server has none of the issuer's keys (jwt.public_key); try again later"};
   }
-  if (header.contains("crit")) return Error{"the token needs an extension (crit)"};
-  const std::size_t dot = token.rfind('.');
-  if (is_signed(settings, std::string(token.substr(0, dot)), std::string(token.substr(dot + 1)))) {
-    return Ok{};
+  const PublicKeys keys = settings.public_keys->find(*key_id);
+  if (keys.empty()) {
+    return Error{"the token's key " + in_quotes(*key_id) + " (kid) is not in jwt.public_key"};
   }
-  return Error{"the token's signature is wrong"};
+  const std::string bytes = from_base64url(signature).value_or("");
+  const auto has_signed = [&](const PublicKey& key) { return key.has_signed(text, bytes); };
+  return std::ranges::any_of(keys, has_signed) ? Status(Ok{}) : wrong;
 }
 
 Result<Bearer> read_claims(const TokenSettings& settings, std::string_view token, WallTime now) {
@@ -165,7 +164,7 @@ Result<Bearer> read_claims(const TokenSettings& settings, std::string_view token
 }
 
 Result<std::string> mint_token(const TokenSettings& settings, const Bearer& bearer, WallTime now,
-                               std::chrono::seconds lifetime) {
+                               std::chrono::seconds lifetime, const std::string& key_id) {
   if (settings.secret.empty() && settings.private_key.empty()) {
     return Error{"minting a token needs jwt.secret, or for RS256 and ES256 jwt.private_key"};
   }
@@ -177,9 +176,12 @@ Result<std::string> mint_token(const TokenSettings& settings, const Bearer& bear
   claims["exp"] = (now + lifetime).time_since_epoch().count();
   if (!settings.issuer.empty()) claims["iss"] = settings.issuer;
   if (!settings.audience.empty()) claims["aud"] = settings.audience;
-  const Json header{{"alg", name_of(settings.algorithm)}, {"typ", "JWT"}};
-  const std::string text = to_base64(header.dump()) + "." +
-                           to_base64(claims.dump(-1, ' ', false, Json::error_handler_t::replace));
+  Json header{{"alg", name_of(settings.algorithm)}, {"typ", "JWT"}};
+  if (!key_id.empty()) header["kid"] = key_id;
+  const auto encode = [](const Json& part) {
+    return to_base64url(part.dump(-1, ' ', false, Json::error_handler_t::replace));
+  };
+  const std::string text = encode(header) + "." + encode(claims);
   const std::string signature = signature_of(settings, text);
   if (signature.empty()) return Error{"the key cannot sign"};
   return text + "." + signature;

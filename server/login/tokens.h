@@ -5,37 +5,37 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "server/login/public_keys.h"
 #include "sim/core/result.h"
 
 namespace cindertide {
 
 inline constexpr std::size_t kMaxTokenBytes = 7168;
 
-enum class TokenAlgorithm : std::uint8_t { kHs256, kRs256, kEs256 };
+class KeyRing;
 
 struct TokenSettings {
   TokenAlgorithm algorithm{};
   // For HS256.
   std::string secret;
-  // In PEM, for the others. The private key is needed only to mint.
-  std::string public_key;
+  // For the others. The private key is in PEM, and is needed only to mint.
+  std::shared_ptr<KeyRing> public_keys;
   std::string private_key;
   // A claim's name, or a path with dots into nested objects.
   std::string identity_claim;
   std::string name_claim;
-  // Each is checked unless it is empty.
+  // Checked unless it is empty.
   std::string issuer;
+  // If it is empty, a token may name no audience.
   std::string audience;
 
-  bool enabled() const { return !secret.empty() || !public_key.empty(); }
+  bool enabled() const { return !secret.empty() || public_keys != nullptr; }
 };
-
-// Checks that the keys suit the algorithm and each other, and leaves `public_key` as the bare key,
-// though it was a certificate or only the private key was given. No error shows a key.
-Status resolve_token_keys(TokenSettings& settings);
 
 struct Bearer {
   std::string identity;
@@ -46,12 +46,16 @@ struct Bearer {
 using WallTime = std::chrono::sys_seconds;
 WallTime wall_time();
 
-// These two are apart because only a failure of the first can be a guess.
+// Whether it has three parts, of which the first is a JSON object.
+bool has_token_form(std::string_view text);
+// Its `kid`, which may be empty. Nothing if it is refused whatever keys there are.
+std::optional<std::string> key_id_of(const TokenSettings& settings, std::string_view token);
+
 Status check_signature(const TokenSettings& settings, std::string_view token);
 // Of a token that has passed check_signature.
 Result<Bearer> read_claims(const TokenSettings& settings, std::string_view token, WallTime now);
 
 Result<std::string> mint_token(const TokenSettings& settings, const Bearer& bearer, WallTime now,
-                               std::chrono::seconds lifetime);
+                               std::chrono::seconds lifetime, const std::string& key_id = {});
 
 }  // namespace cindertide

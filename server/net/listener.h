@@ -48,9 +48,12 @@ class Listener {
   Error bind_failure(const char* protocol, std::error_code error) const;
   const asio::ip::tcp::endpoint& local() const { return local_; }
 
-  // These two are for the network's thread.
+  // These three are for the network's thread.
   void accept();
   void close();
+  void replace_tls(const TlsContext& tls) {
+    if (service_.tls) service_.tls = tls;
+  }
 
  private:
   void accept_later(std::error_code error);

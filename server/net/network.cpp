@@ -63,6 +63,14 @@ class Network::Sockets {
     thread_ = std::thread([this] { run(); });
   }
 
+  void post(std::function<void()> work) { asio::post(context_, std::move(work)); }
+
+  void replace_tls(TlsContext tls) {
+    post([this, tls = std::move(tls)] {
+      for (Listener& listener : listeners_) listener.replace_tls(tls);
+    });
+  }
+
   Endpoint endpoint() const { return from_asio(local_); }
   Refusals& refusals() { return board_.refusals; }
   const ByteCounts& byte_counts() const { return board_.bytes; }
@@ -131,6 +139,8 @@ Network::~Network() = default;
 
 Endpoint Network::endpoint() const { return sockets_->endpoint(); }
 Result<Endpoint> Network::serve(Service service) { return sockets_->serve(std::move(service)); }
+void Network::replace_tls(TlsContext tls) { sockets_->replace_tls(std::move(tls)); }
+void Network::post(std::function<void()> work) { sockets_->post(std::move(work)); }
 Refusals& Network::refusals() { return sockets_->refusals(); }
 const ByteCounts& Network::byte_counts() const { return sockets_->byte_counts(); }
 Inbound Network::take() { return sockets_->take(); }

@@ -32,6 +32,10 @@ class Network {
   Endpoint endpoint() const;
   // Opens one more port. What its conversations use must outlive the network.
   Result<Endpoint> serve(Service service);
+  // For later connections, on each port that speaks TLS.
+  void replace_tls(TlsContext tls);
+  // Runs it on the network's thread, where conversations run.
+  void post(std::function<void()> work);
   Refusals& refusals();
   const ByteCounts& byte_counts() const;
 

@@ -58,23 +58,30 @@ Result<std::string> command_in(std::string_view body) {
 
 }  // namespace
 
+Route for_bearer(LoginGuard& guard, Route route) {
+  return {route.method, [&guard, respond = std::move(route.respond)](const HttpRequest& request,
+                                                                     const Caller& caller) {
+            std::optional<HttpResponse> refusal = turn_away(request, caller, guard);
+            return refusal ? *std::move(refusal) : respond(request, caller);
+          }};
+}
+
 Route command_route(LoginGuard& guard, CommandDesk& desk) {
-  return {
-      "POST", [&guard, &desk](const HttpRequest& request, const Caller& caller) -> HttpResponse {
-        if (auto refusal = turn_away(request, caller, guard)) return *std::move(refusal);
-        Result<std::string> line = command_in(request.body);
-        if (!line) return failure(400, line.error().message);
-        const auto errand = std::make_shared<Errand>(
-            *std::move(line), ReplyStyle::kJson, "/api at " + to_string(caller.peer), caller.wake);
-        if (const Status taken = desk.submit(errand); !taken) {
-          return failure(503, taken.error().message, {{"Retry-After", "1"}});
-        }
-        return {.later = [errand]() -> std::optional<HttpResponse> {
-          const std::optional<Reply> reply = errand->take_reply();
-          if (!reply) return std::nullopt;
-          return json_response(reply->error ? 422 : 200, reply->text);
-        }};
-      }};
+  const auto run = [&desk](const HttpRequest& request, const Caller& caller) -> HttpResponse {
+    Result<std::string> line = command_in(request.body);
+    if (!line) return failure(400, line.error().message);
+    const auto errand = std::make_shared<Errand>(*std::move(line), ReplyStyle::kJson,
+                                                 "/api at " + to_string(caller.peer), caller.wake);
+    if (const Status taken = desk.submit(errand); !taken) {
+      return failure(503, taken.error().message, {{"Retry-After", "1"}});
+    }
+    return {.later = [errand]() -> std::optional<HttpResponse> {
+      const std::optional<Reply> reply = errand->take_reply();
+      if (!reply) return std::nullopt;
+      return json_response(reply->error ? 422 : 200, reply->text);
+    }};
+  };
+  return for_bearer(guard, {"POST", run});
 }
 
 }  // namespace cindertide

@@ -1,4 +1,4 @@
-// POST /api/command: one command of the console, for the bearer of a token.
+// Routes for the bearer of a token, and POST /api/command, which runs one command of the console.
 #pragma once
 
 #include "server/http/site.h"
@@ -7,6 +7,8 @@
 
 namespace cindertide {
 
+// Answers as `route` does only if the request has the guard's token.
+Route for_bearer(LoginGuard& guard, Route route);
 Route command_route(LoginGuard& guard, CommandDesk& desk);
 
 }  // namespace cindertide

@@ -30,6 +30,8 @@ class LoginGuard {
 
   LoginGuard(std::string_view secret, bool allow_plaintext, Refusals& refusals);
 
+  void replace_secret(std::string_view secret) { secret_ = secret; }
+
   Login attempt(std::string_view secret, const Endpoint& peer, bool secure, Clock::time_point now);
 
  private:

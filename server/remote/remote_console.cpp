@@ -1,14 +1,16 @@
 #include "server/remote/remote_console.h"
 
+#include "server/admin/own_files.h"
 #include "server/config/reader/text.h"
 
 namespace cindertide {
 
-RemoteConsole::RemoteConsole(Game& game, ConsoleOptions options, std::filesystem::path folder,
+RemoteConsole::RemoteConsole(Game& game, ConsoleOptions options, const AdminSettings& admin,
                              CommandDesk& desk, Log log)
     : game_(game), options_(std::move(options)), desk_(desk), log_(std::move(log)) {
-  options_.folder = std::move(folder);
+  options_.folder = admin.folder;
   options_.confined = true;
+  options_.vet = refuse_own_files(admin);
 }
 
 bool RemoteConsole::run_next() {

@@ -1,10 +1,10 @@
 // Runs the commands that come by RCON and /api, as the console would, but for their files.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 
+#include "server/config/listener_settings.h"
 #include "server/remote/command_desk.h"
 
 namespace cindertide {
@@ -14,8 +14,8 @@ class RemoteConsole {
  public:
   using Log = std::function<void(const std::string&)>;
 
-  // Commands may name only files inside `folder`, and none if that is empty.
-  RemoteConsole(Game& game, ConsoleOptions options, std::filesystem::path folder, CommandDesk& desk,
+  // Commands may name only files inside admin.folder, and none of the server's own.
+  RemoteConsole(Game& game, ConsoleOptions options, const AdminSettings& admin, CommandDesk& desk,
                 Log log);
 
   // Returns whether a command was waiting. One that writes is answered once that is durable.

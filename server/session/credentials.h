@@ -1,6 +1,7 @@
-// Checks the password or token in a client's Hello, and limits how often an address may guess.
+// Checks the password or token in a client's Hello, and limits how often an address may try.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -13,9 +14,15 @@ namespace cindertide {
 // Whatever refuses a client also ends its link, with the reason.
 class Credentials {
  public:
-  // An address may guess wrongly this often at once, and then once in each interval.
+  // An address may guess the password wrongly this often at once, and then once in each interval.
   static constexpr int kFreeFailures = 5;
   static constexpr std::chrono::seconds kFailureInterval{10};
+  // No token can be guessed, but checking one takes time. So past this many with a wrong signature,
+  // an address's tokens wait their turn: one in each interval.
+  static constexpr int kFreeForgeries = 20;
+  static constexpr std::chrono::milliseconds kForgeryInterval{100};
+  // The longest that a token waits for the issuer's keys.
+  static constexpr std::chrono::seconds kKeyPatience{12};
 
   Credentials(LoginSettings settings, bool allow_plaintext)
       : settings_(std::move(settings)), allow_plaintext_(allow_plaintext) {}
@@ -31,16 +38,28 @@ class Credentials {
   bool trusts(Link& link) const;
 
   // Whether check() takes as long as several joins, because it checks a public-key signature.
-  bool is_slow() const { return !settings_.tokens.public_key.empty(); }
+  bool is_slow() const { return settings_.tokens.public_keys != nullptr; }
   // Such as "a password". Empty if nothing is asked for.
   std::string wanted() const;
 
  private:
-  std::optional<Bearer> check_token(const message::Hello& hello, Link& link, Moment now);
+  struct KeyWait {
+    std::string key_id;
+    // Of the fetch that it waits for, or 0.
+    std::uint64_t fetch = 0;
+    Allowances::Clock::time_point until;
+  };
+
+  bool waits_for_key(std::string_view token, ConnectionId connection, Moment now);
+  std::optional<Bearer> check_password(std::string_view password, Link& link, Moment now);
+  std::optional<Bearer> check_token(std::string_view token, Link& link, Moment now);
 
   LoginSettings settings_;
   bool allow_plaintext_;
   Allowances failures_{(kFreeFailures - 1) * kFailureInterval};
+  Allowances forgeries_{(kFreeForgeries - 1) * kForgeryInterval};
+  // Connections are numbered as they open, so the oldest are first.
+  std::map<ConnectionId, KeyWait> key_waits_;
 };
 
 }  // namespace cindertide

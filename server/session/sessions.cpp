@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "server/admin/own_files.h"
 #include "server/game/roster.h"
 #include "server/session/admission.h"
 #include "server/session/crossing.h"
@@ -30,7 +31,8 @@ ConsoleOptions chat_console(const Settings& settings, const SessionCounters& cou
           .moves_time = false,
           .folder = settings.listeners.admin.folder,
           .confined = true,
-          .net_counts = [&counters] { return named_counts(counters); }};
+          .net_counts = [&counters] { return named_counts(counters); },
+          .vet = refuse_own_files(settings.listeners.admin)};
 }
 
 }  // namespace

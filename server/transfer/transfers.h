@@ -28,6 +28,8 @@ class Transfers {
     departures_.tick(seating);
     arrivals_.tick(seating);
   }
+  // Tickets that the old one signed are then void, so their players stay at the source.
+  void replace_secret(std::string secret) { harbour_.settings.secret = std::move(secret); }
   // Whether stopping now would interrupt one.
   bool busy() const { return departures_.unsettled() > 0 || arrivals_.busy(); }
   // For `status`.

@@ -38,9 +38,11 @@ std::vector<std::string> with_settings(std::vector<std::string> words, const Ove
 // Its ports are read from its log, which names them before the start-up scene has run.
 struct Daemon : Program {
   explicit Daemon(Overrides more)
-      : Program(with_settings(with_settings({"serve"}, {"net.port=0", "http.port=0", "rcon.port=0",
-                                                        "world.generator=void", "world.size=256"}),
-                              more)),
+      : Program(
+            with_settings(with_settings({"serve", "--temporary"},
+                                        {"net.port=0", "http.port=0", "rcon.port=0", "admin.port=0",
+                                         "world.generator=void", "world.size=256"}),
+                          more)),
         settings(std::move(more)) {
     EXPECT_TRUE(eventually([&] { return !http_port().empty(); })) << log();
     settings.push_back("http.port=" + http_port());
@@ -52,8 +54,13 @@ struct Daemon : Program {
     return Program(with_settings(std::move(words), settings)).wait();
   }
   std::string metrics(bool secure) const {
-    const auto port = static_cast<std::uint16_t>(std::stoi(http_port()));
-    return fetch({{"127.0.0.1", port, secure}, "/metrics", kTestPatience})->body;
+    const auto port = static_cast<std::uint16_t>(
+        std::stoi(find(log(), R"(/api are at https?://127.0.0.1:(\d+)/)")));
+    return fetch({.server = {"127.0.0.1", port, secure},
+                  .path = "/metrics",
+                  .patience = kTestPatience,
+                  .checks_certificate = false})
+        ->body;
   }
 
   Overrides settings;

@@ -26,8 +26,9 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 
 }  // namespace
 
-Program::Program(std::vector<std::string> arguments, std::vector<std::string> variables)
-    : log_file_(scratch_.write("log", "")) {
+Program::Program(std::vector<std::string> arguments, std::vector<std::string> variables,
+                 const std::filesystem::path& folder)
+    : log_file_(scratch_.write("log", "")), folder_(folder.empty() ? scratch_.path() : folder) {
   std::signal(SIGPIPE, SIG_IGN);
   std::array<int, 2> input{};
   std::array<int, 2> output{};
@@ -48,7 +49,7 @@ Program::Program(std::vector<std::string> arguments, std::vector<std::string> va
     dup2(input[0], STDIN_FILENO);
     dup2(output[1], STDOUT_FILENO);
     dup2(open(log_file_.c_str(), O_WRONLY | O_CLOEXEC), STDERR_FILENO);
-    execve(pointers[0], pointers.data(), environment.data());
+    if (chdir(folder_.c_str()) == 0) execve(pointers[0], pointers.data(), environment.data());
     _exit(127);
   }
   close(input[0]);

@@ -14,8 +14,10 @@ namespace cindertide {
 // A wait that runs out throws. The process is killed at the end if it is still running.
 class Program {
  public:
-  // Each variable is "NAME=value". The test's own CINDERTIDE_ ones are left out.
-  explicit Program(std::vector<std::string> arguments, std::vector<std::string> variables = {});
+  // Each variable is "NAME=value". The test's own CINDERTIDE_ ones are left out. It runs in
+  // `folder`, or else in a new one of its own.
+  explicit Program(std::vector<std::string> arguments, std::vector<std::string> variables = {},
+                   const std::filesystem::path& folder = {});
   ~Program();
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
@@ -23,6 +25,7 @@ class Program {
   void write(const std::string& text) const;
   void close_input();
   std::string read_line();
+  const std::filesystem::path& folder() const { return folder_; }
   pid_t pid() const { return pid_; }
   void signal(int number) const;
   // Its exit status, or 128 plus the signal that ended it.
@@ -33,6 +36,7 @@ class Program {
  private:
   ScratchFolder scratch_;
   std::filesystem::path log_file_;
+  std::filesystem::path folder_;
   pid_t pid_ = 0;
   int input_ = -1;
   int output_ = -1;

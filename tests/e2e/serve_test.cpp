@@ -3,6 +3,7 @@
 
 #include <csignal>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "protocol/client/client_network.h"
 #include "server/app/serve_clock.h"
@@ -25,6 +26,7 @@ const std::vector<std::string> kSmallVoid{"world.generator=void", "world.size=25
 std::vector<std::string> arguments(const std::string& subcommand,
                                    const std::vector<std::string>& settings) {
   std::vector<std::string> all{subcommand, "--set", "net.port=0", "--set", "http.port=0"};
+  if (subcommand == "serve") all.emplace_back("--temporary");
   for (const std::string& setting : settings) all.insert(all.end(), {"--set", setting});
   return all;
 }
@@ -212,6 +214,70 @@ TEST(Serve, APauseInMidFallChangesNoStateAndIsNotCaughtUp) {
     const int ahead = sample.at("tick").get<int>() - tick;
     if (ahead > 0) tick = ask(unpaused, "tick " + std::to_string(ahead)).at("tick");
     ASSERT_EQ(ask(unpaused, "status").at("hash"), sample.at("hash")) << "at tick " << tick;
+  }
+}
+
+TEST(Serve, SavesIntoWorldUnlessItIsToldOtherwise) {
+  const ScratchFolder scratch;
+  const auto made_by = [&](std::vector<std::string> words, std::vector<std::string> variables) {
+    variables.insert(variables.end(), {"CINDERTIDE_NET__PORT=0", "CINDERTIDE_HTTP__PORT=0",
+                                       "CINDERTIDE_WORLD__GENERATOR=void"});
+    Program program(std::move(words), std::move(variables), scratch.path());
+    program.write("shutdown\n");
+    EXPECT_EQ(program.wait(), 0) << program.log();
+    std::set<std::string> names;
+    for (const auto& each : std::filesystem::directory_iterator(scratch.path())) {
+      names.insert(each.path().filename());
+      EXPECT_THAT(program.log(), HasSubstr("saving the world in "));
+    }
+    return names;
+  };
+  EXPECT_THAT(made_by({"serve", "--temporary"}, {"CINDERTIDE_DATA=named"}), testing::IsEmpty());
+  EXPECT_THAT(made_by({"exec"}, {}), testing::IsEmpty());
+  EXPECT_THAT(made_by({"serve"}, {"CINDERTIDE_DATA=named"}), testing::ElementsAre("named"));
+  EXPECT_THAT(made_by({"serve"}, {"CINDERTIDE_DATA="}), testing::ElementsAre("named", "world"));
+  EXPECT_EQ(Program({"verify", scratch.path() / "world"}).wait(), 0);
+  EXPECT_EQ(Program({"serve", "--temporary", "--data", "x"}).wait(), 2);
+}
+
+TEST(Serve, AScriptThatDoesNotLoadFailsEachSubcommandAndMakesNoWorld) {
+  const ScratchFolder scratch;
+  scratch.write("server.toml",
+                "script.path = 'game.lua'\nworld.generator = 'void'\nnet.port = 0\nhttp.port = 0");
+  for (const std::string mistake : {"if", "error('x')", "require('absent')"}) {
+    scratch.write("game.lua", "local a = 1\n" + mistake);
+    for (const auto& [subcommand, status] : {std::pair("config", 2), {"serve", 1}, {"exec", 1}}) {
+      Program program({subcommand, "--config", "server.toml"}, {}, scratch.path());
+      EXPECT_EQ(program.wait(), status) << subcommand;
+      EXPECT_THAT(program.log(), HasSubstr("game.lua:2:")) << subcommand;
+    }
+  }
+  EXPECT_FALSE(std::filesystem::exists(scratch.path() / "world"));
+}
+
+TEST(Config, LoadsTheScriptAfterTheSceneAndWritesNothing) {
+  const ScratchFolder scratch;
+  scratch.write("scene", "fill 1 1 1 1 1 1 stone\npicture a.png 0 0 7 7\nwatch 0 0 7 7 dump=b");
+  scratch.write("game.lua", "assert(cindertide.cell(1, 1, 1).block == 'stone')");
+  Program config({"config", "--set", "world.scene=scene", "--set", "script.path=game.lua", "--set",
+                  "world.generator=void"},
+                 {"CINDERTIDE_DATA=data"}, scratch.path());
+  EXPECT_EQ(config.wait(), 0) << config.log();
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 2);
+}
+
+TEST(Exec, SavesBeforeASignalEndsIt) {
+  const ScratchFolder scratch;
+  const std::vector<std::string> words{"exec", "--data", scratch.path() / "data"};
+  int tick = 0;
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM, SIGKILL}) {
+    // A test that is run in the background inherits some as ignored.
+    std::signal(signal, SIG_DFL);
+    Program exec(words);
+    EXPECT_EQ(ask(exec, "status").at("store").at("checkpoint_tick"), tick);
+    tick = ask(exec, "tick 7").at("tick");
+    exec.signal(signal);
+    EXPECT_EQ(exec.wait(), 128 + signal);
   }
 }
 

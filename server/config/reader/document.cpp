@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "server/config/reader/nesting.h"
 #include "server/config/reader/shipped.h"
 #include "server/config/reader/text.h"
 #include "sim/core/invariant.h"
@@ -18,7 +19,6 @@ std::string origin_at(const std::filesystem::path& file, std::size_t line) {
   return printable(file.string()) + ":" + std::to_string(line);
 }
 
-// The parser recurses once for each part of a dotted key, so long lines must not reach it.
 Status check_line_lengths(std::string_view text, const std::filesystem::path& file) {
   for (std::size_t start = 0, line = 1; start < text.size(); ++line) {
     const std::size_t end = std::min(text.find('\n', start), text.size());
@@ -141,6 +141,11 @@ Error ConfigTable::error(std::string_view key, const std::string& problem) const
 Result<ConfigDocument> parse_config(std::string_view toml_text, const std::filesystem::path& file) {
   const std::string_view text = without_bom(toml_text);
   if (const Status fits = check_line_lengths(text, file); !fits) return fits.error();
+  if (const auto line = find_deep_nesting(text)) {
+    return Error{origin_at(file, *line) +
+                 ": keys or brackets are nested too deeply, over the limit of " +
+                 std::to_string(kMaxConfigNesting)};
+  }
   try {
     return Flattener(file).flatten(toml::parse(text));
   } catch (const toml::parse_error& error) {

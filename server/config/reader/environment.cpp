@@ -1,6 +1,7 @@
 #include "server/config/reader/environment.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <set>
 
@@ -46,12 +47,26 @@ std::string variable_of(std::string_view key) {
   return name;
 }
 
-// Such as "; did you mean CINDERTIDE_NET__PORT?", or nothing.
-std::string variable_hint(std::string_view key, std::span<const std::string> keys) {
+std::optional<std::string_view> nearest_key(std::string_view key,
+                                            std::span<const std::string> keys) {
   std::vector<std::string_view> known(keys.begin(), keys.end());
   known.insert(known.end(), {"config", "data"});
-  const auto nearest = nearest_word(key, known);
-  return nearest ? "; did you mean " + variable_of(*nearest) + "?" : "";
+  return nearest_word(key, known);
+}
+
+// Whether ignoring a variable that gives this key, which is no setting's, may leave the server less
+// guarded than was meant. A lone word such as "path" or "token" may well be another program's.
+bool seems_to_guard(std::string_view key, std::string_view nearest) {
+  const auto is_secret = [](std::string_view name) {
+    return has(name, "password") || has(name, "secret");
+  };
+  if (!has(key, "_")) return is_secret(key) && !nearest.empty();
+  const auto is_within = [&](std::string_view section) {
+    return key.starts_with(std::string(section) + "_") ||
+           nearest.starts_with(std::string(section) + ".");
+  };
+  return std::ranges::any_of(std::array{"login", "jwt", "tls"}, is_within) || is_secret(nearest) ||
+         nearest == "script.path" || nearest.starts_with("admin.token");
 }
 
 }  // namespace
@@ -71,13 +86,19 @@ Result<EnvironmentConfig> read_environment(std::span<const std::string> variable
       config.entries.push_back({key, std::string(unquoted(trimmed(value))), printable(written)});
       if (!seen.insert(key).second) return config.entries.back().error("is set twice");
     } else if (!is_injected(name, value)) {
-      const std::string hint = variable_hint(key, keys);
-      if (has(key, "."))
+      const auto nearest = nearest_key(key, keys);
+      const std::string hint = nearest ? "; did you mean " + variable_of(*nearest) + "?" : "";
+      if (has(key, ".") || seems_to_guard(key, nearest.value_or("")))
         return Error{printable(written) + ": unknown key " + in_quotes(key) + hint};
       if (!hint.empty()) config.warnings.push_back(printable(written) + " is ignored" + hint);
     }
   }
   return config;
+}
+
+bool has_variable(std::span<const std::string> variables, std::string_view name) {
+  const std::string start = std::string(name) + "=";
+  return std::ranges::any_of(variables, [&](const auto& each) { return each.starts_with(start); });
 }
 
 std::string find_variable(std::span<const std::string> variables, std::string_view name) {

@@ -20,11 +20,12 @@ struct EnvironmentConfig {
   std::vector<std::string> warnings;
 };
 
-// Each variable is "NAME=value". A name with a double underscore must be one of `keys`, unless
-// Kubernetes or Docker made it.
+// Each variable is "NAME=value". A name that has a double underscore, or looks like that of a
+// secret or a login's setting, must be one of `keys`, unless Kubernetes or Docker made it.
 Result<EnvironmentConfig> read_environment(std::span<const std::string> variables,
                                            std::span<const std::string> keys);
 
+bool has_variable(std::span<const std::string> variables, std::string_view name);
 // Empty if it is not set.
 std::string find_variable(std::span<const std::string> variables, std::string_view name);
 

@@ -56,6 +56,25 @@ std::vector<std::string> keys_of(std::span<const Field> fields) {
   return keys;
 }
 
+std::vector<std::filesystem::path> files_named(std::span<const Field> fields,
+                                               std::span<const ConfigEntry> entries) {
+  std::vector<std::filesystem::path> files;
+  for (const ConfigEntry& entry : entries) {
+    const auto* const value = std::get_if<std::string>(&entry.value);
+    if (value == nullptr || value->empty()) continue;
+    const auto field = std::ranges::find(fields, entry.key, &Field::name);
+    const bool is_path =
+        field != fields.end() && field->kind == Field::Kind::kPath && !is_url(*value) &&
+        std::ranges::find(field->words, lower_case(trimmed(*value))) == field->words.end();
+    if (!is_path && secret_behind(fields, entry.key) == nullptr) continue;
+    std::error_code ignored;
+    files.push_back(std::filesystem::absolute(entry.folder / *value, ignored));
+  }
+  return files;
+}
+
+bool is_url(std::string_view value) { return value.find("://") != std::string_view::npos; }
+
 Status assign_fields(std::span<const Field> fields, std::span<const ConfigEntry> entries) {
   for (const ConfigEntry& entry : entries) {
     if (const Field* secret = secret_behind(fields, entry.key)) {
@@ -145,6 +164,16 @@ Field path(std::string_view name, std::filesystem::path& target) {
 Field as_path(Field field, std::vector<std::string_view> words) {
   field.kind = Field::Kind::kPath;
   field.words = std::move(words);
+  return field;
+}
+
+Field as_guard(Field field) {
+  field.is_guard = true;
+  return field;
+}
+
+Field as_login(Field field) {
+  field.is_login = true;
   return field;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <span>
 #include <string>
@@ -23,10 +24,20 @@ struct Field {
   Kind kind = Kind::kPlain;
   // The values of a path's key that are no path.
   std::vector<std::string_view> words;
+  // Whether leaving it empty switches a protection off, which must then not happen by accident.
+  bool is_guard = false;
+  // Whether it is a secret without which anyone may join.
+  bool is_login = false;
 };
 
 // Their names, and KEY_file for each secret.
 std::vector<std::string> keys_of(std::span<const Field> fields);
+
+// Absolute paths of what the entries for paths and for secrets' files name.
+std::vector<std::filesystem::path> files_named(std::span<const Field> fields,
+                                               std::span<const ConfigEntry> entries);
+// Whether a value for a path is a URL instead.
+bool is_url(std::string_view value);
 
 // Later entries replace earlier ones. An entry that names no field is an error.
 Status assign_fields(std::span<const Field> fields, std::span<const ConfigEntry> entries);
@@ -72,11 +83,14 @@ Field choice(std::string_view name, Enum& target, std::vector<std::string_view> 
 Field flag(std::string_view name, bool& target);
 Field number(std::string_view name, double& target, double least, double most);
 Field text(std::string_view name, std::string& target);
-// One line of text, which KEY_file may give instead.
-Field secret(std::string_view name, std::string& target);
+// One line of text, which KEY_file may give instead. With `min_bytes` it must resist guessing: it
+// is that long, and none that is published.
+Field secret(std::string_view name, std::string& target, std::size_t min_bytes = 0);
 Field path(std::string_view name, std::filesystem::path& target);
 // For a path that has a reader of its own.
 Field as_path(Field field, std::vector<std::string_view> words = {});
+Field as_guard(Field field);
+Field as_login(Field field);
 
 }  // namespace field
 }  // namespace cindertide

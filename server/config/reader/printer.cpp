@@ -35,14 +35,6 @@ Value in_type_of(const Value& usual, const ConfigEntry& entry) {
   return number ? Value(*number) : entry.value;
 }
 
-Value as_absolute_path(const ConfigEntry& entry, std::span<const std::string_view> words) {
-  std::string text = *read_text(entry);
-  if (text.empty() || std::ranges::find(words, lower_case(trimmed(text))) != words.end())
-    return text;
-  std::error_code ignored;
-  return std::filesystem::absolute(entry.folder / text, ignored).string();
-}
-
 const ConfigEntry* last_entry(const Field& field, const ConfigDocument& document) {
   const auto found = std::find_if(
       document.entries.rbegin(), document.entries.rend(), [&](const ConfigEntry& entry) {
@@ -55,10 +47,11 @@ std::string line_for(const Field& field, const ConfigEntry& usual, const ConfigE
   const ConfigEntry& entry = given != nullptr ? *given : usual;
   const std::string key = entry.key.substr(entry.key.find('.') + 1);
   Value value = in_type_of(usual.value, entry);
-  if (field.kind == Field::Kind::kPath || entry.key != field.name) {
-    value = as_absolute_path(entry, field.words);
+  if (const auto file = files_named({&field, 1}, {&entry, 1}); !file.empty()) {
+    value = file.front().string();
   } else if (field.kind == Field::Kind::kSecret && value != Value(std::string())) {
-    return "# " + key + " is set by " + entry.origin + ", and is not shown\n";
+    const std::string comment = "# " + key + " is set by " + entry.origin + ", and is not shown\n";
+    return field.is_login ? comment + key + " = " + toml_of(kWithheldSecret) + "\n" : comment;
   }
   return key + " = " + toml_of(value) + (given != nullptr ? "  # " + entry.origin : "") + "\n";
 }

@@ -1,6 +1,7 @@
 #include "server/config/reader/secrets.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "server/config/reader/text.h"
@@ -10,7 +11,21 @@ namespace {
 
 constexpr std::size_t kMaxSecretBytes = 4096;
 
-Result<std::string> read_secret(const ConfigEntry& entry) {
+// Parts of the defaults and examples of Supabase, Nakama, PostgREST and jwt.io, and of a public
+// key.
+constexpr std::array<std::string_view, 6> kPublishedParts{
+    "super-secret-jwt-token",   "defaultencryptionkey", "reallyreallyreallyreallyverysafe",
+    "secret-at-least-256-bits", "your-256-bit-secret",  "-----begin "};
+constexpr std::array<std::string_view, 2> kPublishedWords{"changeme", "password"};
+
+bool is_published(std::string_view secret) {
+  const std::string text = lower_case(secret);
+  const auto is_part = [&](std::string_view part) { return text.find(part) != std::string::npos; };
+  return std::ranges::any_of(kPublishedParts, is_part) ||
+         std::ranges::find(kPublishedWords, text) != kPublishedWords.end();
+}
+
+Result<std::string> read_secret(const ConfigEntry& entry, std::size_t min_bytes) {
   const auto* const text = std::get_if<std::string>(&entry.value);
   if (text == nullptr) return entry.error("must be text, in quotes");
   const std::string_view secret = trimmed(without_bom(*text));
@@ -18,13 +33,20 @@ Result<std::string> read_secret(const ConfigEntry& entry) {
     return entry.error("must be one line of UTF-8, of up to " + std::to_string(kMaxSecretBytes) +
                        " bytes");
   }
+  if (secret.empty() || min_bytes == 0) return std::string(secret);
+  const std::string advice = "; `openssl rand -hex 32` makes a good one";
+  if (secret.size() < min_bytes) {
+    return entry.error("must have at least " + std::to_string(min_bytes) + " bytes" + advice);
+  }
+  if (is_published(secret)) return entry.error("is a published value that anyone can use" + advice);
   return std::string(secret);
 }
 
 }  // namespace
 
-Field field::secret(std::string_view name, std::string& target) {
-  Field made = custom(name, target, read_secret);
+Field field::secret(std::string_view name, std::string& target, std::size_t min_bytes) {
+  Field made = as_guard(custom(
+      name, target, [=](const ConfigEntry& entry) { return read_secret(entry, min_bytes); }));
   made.kind = Field::Kind::kSecret;
   return made;
 }
@@ -53,18 +75,21 @@ Status choose_secret_forms(std::span<const Field> fields, std::vector<ConfigEntr
   const auto is_empty = [](const ConfigEntry& entry) {
     return entry.value == decltype(entry.value)(std::string());
   };
-  std::erase_if(entries, [&](const ConfigEntry& entry) {
-    return is_empty(entry) && secret_behind(fields, entry.key) != nullptr;
-  });
-  std::set<std::string_view> from_files;
+  std::set<std::string> given;
   for (const ConfigEntry& entry : entries) {
-    if (const Field* secret = secret_behind(fields, entry.key)) from_files.insert(secret->name);
+    if (!is_empty(entry)) given.insert(entry.key);
   }
+  const auto other_form_is_given = [&](const ConfigEntry& entry) {
+    if (const Field* secret = secret_behind(fields, entry.key))
+      return given.contains(std::string(secret->name));
+    const std::string file_key = entry.key + std::string(kSecretFileSuffix);
+    return secret_behind(fields, file_key) != nullptr && given.contains(file_key);
+  };
   std::erase_if(entries, [&](const ConfigEntry& entry) {
-    return is_empty(entry) && from_files.contains(entry.key);
+    return is_empty(entry) && other_form_is_given(entry);
   });
   for (const ConfigEntry& entry : entries) {
-    if (!from_files.contains(entry.key)) continue;
+    if (secret_behind(fields, entry.key) != nullptr || !other_form_is_given(entry)) continue;
     return entry.error("and " + entry.key + std::string(kSecretFileSuffix) +
                        " are both set; keep one");
   }

@@ -82,16 +82,16 @@ TEST_F(Layers, AMistypedVariableIsReportedWithTheRightName) {
 }
 
 TEST_F(Layers, ASecretComesFromTheLastLayerInEitherForm) {
-  const std::string file = folder_.write("token", "\xEF\xBB\xBF filed \r\n").string();
+  const std::string file = folder_.write("token", "\xEF\xBB\xBF in a file \r\n").string();
   const auto token = [](const Result<Settings>& settings) {
     return settings ? settings->listeners.admin.token : settings.error().message;
   };
-  EXPECT_EQ(token(with({}, "[admin]\ntoken = ''\ntoken_file = 'token'")), "filed");
-  EXPECT_EQ(token(with({}, "[admin]\ntoken = 'typed'\ntoken_file = ''")), "typed");
-  EXPECT_EQ(token(with({"CINDERTIDE_ADMIN__TOKEN_FILE=" + file}, "admin.token = 'typed'")),
-            "filed");
-  EXPECT_EQ(token(with({"CINDERTIDE_ADMIN__TOKEN_FILE=" + file}, "", {"admin.token=typed"})),
-            "typed");
+  EXPECT_EQ(token(with({}, "[admin]\ntoken = ''\ntoken_file = 'token'")), "in a file");
+  EXPECT_EQ(token(with({}, "[admin]\ntoken = 'typed in'\ntoken_file = ''")), "typed in");
+  EXPECT_EQ(token(with({"CINDERTIDE_ADMIN__TOKEN_FILE=" + file}, "admin.token = 'typed in'")),
+            "in a file");
+  EXPECT_EQ(token(with({"CINDERTIDE_ADMIN__TOKEN_FILE=" + file}, "", {"admin.token=typed in"})),
+            "typed in");
   EXPECT_THAT(token(with({}, "[admin]\ntoken = 'a'\ntoken_file = 'token'")), HasSubstr("both set"));
   EXPECT_THAT(refusal("net.port_file = 'token'"), HasSubstr("unknown key"));
 }
@@ -113,7 +113,7 @@ TEST_F(Layers, NoMistakeShowsASecret) {
 }
 
 TEST_F(Layers, ThePrintedSettingsLoadAgainFromAnotherFolder) {
-  folder_.write("token", "filed");
+  folder_.write("token", "in a file");
   folder_.write("a \"b\"\\.scene", "status");
   const auto first =
       with({"CINDERTIDE_WORLD__SEED=0x10"},
@@ -121,15 +121,16 @@ TEST_F(Layers, ThePrintedSettingsLoadAgainFromAnotherFolder) {
            "[[map]]\nid = 7\n[[material]]\nname = 'glass'\n",
            {"sim.simd=False", "admin.port=9", "world.name=Home"});
   ASSERT_TRUE(first) << first.error().message;
-  EXPECT_THAT(first->as_toml, AllOf(HasSubstr("seed = 16  # CINDERTIDE_WORLD__SEED\n"),
-                                    HasSubstr("simd = false  # --set\n"), Not(HasSubstr("filed"))));
+  EXPECT_THAT(first->as_toml,
+              AllOf(HasSubstr("seed = 16  # CINDERTIDE_WORLD__SEED\n"),
+                    HasSubstr("simd = false  # --set\n"), Not(HasSubstr("in a file"))));
 
   const ScratchFolder elsewhere;
   const auto second = load_settings({.config_file = elsewhere.write("out.toml", first->as_toml)});
   ASSERT_TRUE(second) << second.error().message << first->as_toml;
   EXPECT_EQ(values_of(second->as_toml), values_of(first->as_toml));
   EXPECT_EQ(second->maps, first->maps);
-  EXPECT_EQ(second->listeners.admin.token, "filed");
+  EXPECT_EQ(second->listeners.admin.token, "in a file");
   EXPECT_EQ(second->scene.value_or(Scene{}).text, "status");
   EXPECT_TRUE(second->catalog.find_substance("glass"));
 }

@@ -84,6 +84,25 @@ TEST_F(SettingsTest, AMalformedFileIsRefusedWithItsCause) {
   EXPECT_THAT(refusal(std::string(kMaxConfigBytes + 1, '\n')), HasSubstr("over the limit"));
 }
 
+TEST_F(SettingsTest, DeepNestingIsRefusedBeforeItIsParsed) {
+  const auto times = [](int count, const std::string& text) {
+    std::string all;
+    while (count-- > 0) all += text;
+    return all;
+  };
+  const std::string key = times(4000, "a.") + "a";
+  const std::string tables = "x = " + times(30, "[\n{" + key + " = ") + "1" + times(30, "}]");
+  for (const std::string& toml :
+       {tables, "[" + key + "]", "[[" + key + "]]", times(1000, "\"a\" . ") + "a = 1",
+        "x = " + times(9000, "[\n"), "a = '\\'\n" + tables, "a = \"\"\"\\\"\"\"\"\"\n" + tables,
+        "a = '''#''''\n# '\n" + tables}) {
+    EXPECT_THAT(refusal(toml), HasSubstr("over the limit of 16")) << toml.substr(0, 20);
+  }
+  const std::string busy = times(99, "[{.");
+  EXPECT_EQ(accepted("# " + busy + "\nlogin.password = \"\\\"" + busy + "\"").login.password,
+            "\"" + busy);
+}
+
 TEST_F(SettingsTest, AnUnreadableFileNeverFallsBackToTheDefaults) {
   for (const auto& file : {folder_.path() / "absent.toml", folder_.path()}) {
     const auto settings = load_settings({.config_file = file});

@@ -240,8 +240,8 @@ TEST(Page, WithNoFilesTheRootSaysThatItWasNotBuilt) {
 }
 
 TEST(Probes, ASlowStartIsLiveButNotReadyAndAFrozenTickIsNeither) {
-  const auto listeners = *Listeners::open(*try_settings({}));
-  Peer peer(listeners->ports().http);
+  const auto listeners = *Listeners::open(*try_settings({"admin.port=0"}));
+  Peer peer(listeners->ports().admin);
   const auto expect = [&](int live, int ready, const std::string& word) {
     EXPECT_THAT(peer.get("/healthz"), AllOf(has_status(live), HasSubstr("\r\n\r\n" + word)));
     EXPECT_THAT(peer.get("/readyz"), has_status(ready));
@@ -261,7 +261,7 @@ TEST(Probes, ASlowStartIsLiveButNotReadyAndAFrozenTickIsNeither) {
 }
 
 TEST(Metrics, MoveWithTheApiToTheAdminPort) {
-  const Rig rig({"admin.port=0", "admin.token=secret"});
+  const Rig rig({"admin.port=0", "admin.token=the-token"});
   Peer open(rig.http_port());
   Peer apart(rig.listeners->ports().admin);
   EXPECT_THAT(open.get("/metrics"), has_status(404));
@@ -307,7 +307,8 @@ TEST(Tls, ABadCertificateOrKeyStopsTheStartWithItsCause) {
   const Certificate good;
   const Certificate other;
   const Certificate locked("DNS:a", "-passout pass:phrase");
-  EXPECT_THAT(failure_to_open(good.file, ""), HasSubstr("needs both"));
+  EXPECT_THAT(try_settings({"tls.certificate=" + good.file}).error().message,
+              HasSubstr("needs both"));
   EXPECT_THAT(failure_to_open(good.file + "x", good.key),
               AllOf(HasSubstr("No such file"), HasSubstr("certificate.pemx"),
                     HasSubstr("tls.certificate")));
@@ -333,7 +334,7 @@ TEST(Tls, HttpIsServedOverItAndPlainHttpIsToldSo) {
   const Rig rig(certificate.settings());
   Peer secure(rig.http_port(), *TlsContext::for_client(certificate.file));
   EXPECT_THAT(secure.get("/healthz"), has_status(200));
-  EXPECT_THAT(secure.get("/metrics", "Connection: close\r\n"), has_status(200));
+  EXPECT_THAT(secure.get("/readyz", "Connection: close\r\n"), has_status(200));
   EXPECT_EQ(secure.read_to_end(), "");
   Peer plain(rig.http_port());
   EXPECT_THAT(plain.get("/healthz"), has_status(400));

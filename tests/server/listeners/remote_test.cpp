@@ -51,16 +51,16 @@ class Remote : public testing::Test {
     ASSERT_TRUE(eventually([&] { return console_.run_next(); }));
   }
 
-  void send_post(const std::string& body, const std::string& credentials = "Bearer token") {
+  void send_post(const std::string& body, const std::string& credentials = "Bearer the-token") {
     api_.write("POST /api/command HTTP/1.1\r\nHost: a\r\nAuthorization: " + credentials +
                "\r\nContent-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body);
   }
   std::string refused_post(const std::string& body,
-                           const std::string& credentials = "Bearer token") {
+                           const std::string& credentials = "Bearer the-token") {
     send_post(body, credentials);
     return api_.read_response();
   }
-  std::string post(const std::string& body, const std::string& credentials = "Bearer token") {
+  std::string post(const std::string& body, const std::string& credentials = "Bearer the-token") {
     send_post(body, credentials);
     run_one();
     return api_.read_response();
@@ -78,13 +78,13 @@ class Remote : public testing::Test {
   ScratchFolder scratch_;
   std::filesystem::path folder_ = scratch_.write("files/in/note", "").parent_path().parent_path();
   Rig rig_{
-      {"admin.token=token", "admin.folder=" + folder_.string(),
+      {"admin.token=the-token", "admin.folder=" + folder_.string(),
        "rcon.password_file=" + scratch_.write("secret", "\xEF\xBB\xBFopen sesame\r\n").string()}};
   Game game_{rig_.settings};
   std::vector<std::string> log_;
   RemoteConsole console_{game_,
                          {.moves_time = false},
-                         rig_.settings.listeners.admin.folder,
+                         rig_.settings.listeners.admin,
                          rig_.listeners->commands(),
                          [this](const std::string& line) { log_.push_back(line); }};
   Peer api_{rig_.http_port()};
@@ -101,9 +101,10 @@ TEST(RemoteSettings, BothAreOffUntilGivenASecret) {
 }
 
 TEST(RemoteSettings, UnsafeOrBrokenOnesAreRefusedWithoutShowingTheSecret) {
-  EXPECT_THAT(try_settings({"rcon.password=x", "rcon.bind=0.0.0.0"}).error().message,
+  EXPECT_THAT(try_settings({"rcon.password=opensesame", "rcon.bind=0.0.0.0"}).error().message,
               HasSubstr("net.allow_plaintext"));
-  EXPECT_TRUE(try_settings({"rcon.password=x", "rcon.bind=::", "net.allow_plaintext=true"}));
+  EXPECT_TRUE(
+      try_settings({"rcon.password=opensesame", "rcon.bind=::", "net.allow_plaintext=true"}));
   EXPECT_THAT(try_settings({"admin.token=hush\nhush"}).error().message,
               AllOf(HasSubstr("one line"), Not(HasSubstr("hush"))));
   const ScratchFolder scratch;
@@ -212,11 +213,11 @@ TEST(LoginGuard, ManyAddressesGainNothingPastTheLimitAndCannotLockOutLoopback) {
 TEST(Api, ATokenFromAnotherMachineNeedsTlsUnlessPlaintextIsAllowed) {
   const auto runs = [](const Caller& caller, bool allow_plaintext) {
     Refusals refusals;
-    LoginGuard guard("token", allow_plaintext, refusals);
+    LoginGuard guard("the-token", allow_plaintext, refusals);
     CommandDesk desk([] { return true; }, [] {});
     const HttpResponse response =
         command_route(guard, desk)
-            .respond({.headers = {{"authorization", "Bearer token"}}, .body = "help"}, caller);
+            .respond({.headers = {{"authorization", "Bearer the-token"}}, .body = "help"}, caller);
     EXPECT_EQ(response.status == 403, refusals[Refusal::kLoginPlaintext] == 1);
     return desk.take() != nullptr;
   };
@@ -227,7 +228,7 @@ TEST(Api, ATokenFromAnotherMachineNeedsTlsUnlessPlaintextIsAllowed) {
 }
 
 TEST_F(Remote, TheApiTakesACommandAsTextOrJson) {
-  EXPECT_THAT(post("\xEF\xBB\xBF fill 1 1 1 2 1 1 stone\r\n", "bearer  token"),
+  EXPECT_THAT(post("\xEF\xBB\xBF fill 1 1 1 2 1 1 stone\r\n", "bearer  the-token"),
               AllOf(has_status(200), HasSubstr("application/json"), EndsWith("{\"cells\":2}\n")));
   EXPECT_THAT(post(R"({"command": "cell 2 1 1"})"), HasSubstr(R"("block":"stone")"));
   EXPECT_THAT(post("fil\xFF"), AllOf(has_status(422), HasSubstr(R"({"error":"unknown command)")));
@@ -243,13 +244,50 @@ TEST_F(Remote, TheApiRunsNothingWithoutTheTokenOrWhileNotReady) {
     EXPECT_THAT(refused_post("help", "Basic token"),
                 AllOf(has_status(401), HasSubstr("WWW-Authenticate")));
   }
-  EXPECT_THAT(refused_post("help", "Bearer toke"), has_status(401));
+  EXPECT_THAT(refused_post("help", "Bearer the-toke"), has_status(401));
   EXPECT_EQ(rig_.refused(Refusal::kLoginWrong), 1);
   rig_.listeners->health().stop();
   EXPECT_THAT(refused_post("help"), has_status(503));
   EXPECT_TRUE(
       eventually([&] { return refused_post("help", "Bearer x").starts_with("HTTP/1.1 429"); }));
   EXPECT_FALSE(console_.run_next());
+}
+
+TEST_F(Remote, MetricsOnThePlayersPortNeedTheToken) {
+  const Rig tokenless;
+  EXPECT_THAT(Peer(tokenless.http_port()).get("/metrics"), has_status(404));
+  EXPECT_THAT(api_.get("/metrics"), has_status(401));
+  EXPECT_THAT(api_.get("/metrics", "Authorization: Bearer the-token\r\n"),
+              AllOf(has_status(200), HasSubstr("cindertide_live 1")));
+  EXPECT_TRUE(eventually([&] {
+    return api_.get("/metrics", "Authorization: Bearer x\r\n").starts_with("HTTP/1.1 429");
+  }));
+  EXPECT_THAT(refused_post("help"), has_status(429));
+}
+
+TEST_F(Remote, TheServersOwnFilesCannotBeNamedEvenInsideTheFolder) {
+  scratch_.write("files/key", "a secret");
+  std::filesystem::create_symlink("key", folder_ / "alias");
+  const auto config =
+      scratch_.write("files/server.toml", "admin.folder = '.'\nadmin.token_file = 'key'");
+  const auto reply = [&](const std::filesystem::path& data, const std::string& file) {
+    const AdminSettings admin =
+        load_settings({.config_file = config, .data_folder = data})->listeners.admin;
+    const auto errand =
+        std::make_shared<Errand>("picture " + file + " 0 0 7 7", ReplyStyle::kText, "test", [] {});
+    EXPECT_TRUE(rig_.listeners->commands().submit(errand));
+    RemoteConsole(game_, {}, admin, rig_.listeners->commands(), [](const std::string&) {
+    }).run_next();
+    return errand->take_reply().value().text;
+  };
+  ASSERT_THAT(post("fill 0 0 0 7 7 0 stone"), has_status(200));
+  for (const char* file : {"server.toml", "key", "alias", "in/world.db", "./in", "rules.lua"}) {
+    EXPECT_THAT(reply(folder_ / "in/", file), HasSubstr("the server's own")) << file;
+  }
+  EXPECT_THAT(reply(folder_, "world.db-wal"), HasSubstr("the server's own"));
+  EXPECT_THAT(reply(folder_, "a.png"), HasSubstr("width"));
+  EXPECT_THAT(reply(folder_ / "in", "in.png"), HasSubstr("width"));
+  EXPECT_EQ(contents_of(folder_ / "key"), "a secret");
 }
 
 TEST_F(Remote, FilesStayInsideTheFolder) {

@@ -124,16 +124,16 @@ TEST(Tokens, GiveTheIdentityAndANameThatIsCutToFit) {
             "a" + most);
 }
 
-TEST(Tokens, ExpiredOnesAreRefusedButAreNoGuesses) {
+TEST(Tokens, RefusedOnesAreNoGuesses) {
   FakeNetwork net({token_setting()});
   for (int attempt = 0; attempt < 2 * Credentials::kFreeFailures; ++attempt) {
     EXPECT_EQ(outcome(net, {.credential = token_for({"ann"}, -1s)}),
               "bad_login: the token has expired");
   }
-  for (int attempt = 0; attempt < Credentials::kFreeFailures; ++attempt) {
+  for (int attempt = 0; attempt < 2 * Credentials::kFreeFailures; ++attempt) {
     EXPECT_THAT(outcome(net, {.credential = token_for({"ann"}) + "A"}), HasSubstr("signature"));
   }
-  EXPECT_THAT(outcome(net, {.credential = "a.b.c"}), StartsWith("too_many_failures"));
+  EXPECT_EQ(outcome(net, {.credential = token_for({"ann"})}), "playing");
 }
 
 TEST(Tokens, ExpiryEndsNoSessionAndStopsNoResume) {

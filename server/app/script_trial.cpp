@@ -1,0 +1,48 @@
+#include "server/app/script_trial.h"
+
+#include "server/admin/commands.h"
+#include "server/admin/console.h"
+#include "server/admin/line_splitter.h"
+#include "server/config/settings.h"
+#include "server/game/game.h"
+#include "server/script/scripts.h"
+
+namespace cindertide {
+namespace {
+
+// Of the commands that name a file, only `import` changes the world. The others write the file.
+Status refuse_writing(const CommandSpec& command, const Arguments& arguments) {
+  for (const Parameter& parameter : command.parameters) {
+    if (parameter.type == ValueType::kPath && command.name != "import" &&
+        arguments.find<std::filesystem::path>(parameter.name)) {
+      return Error{"a trial writes no file"};
+    }
+  }
+  return Ok{};
+}
+
+// A script may rely on what the scene builds. The scene's own failures are for start-up to report.
+void rehearse_scene(Game& game, const Scene& scene, const std::function<bool()>& stopping) {
+  Console console(
+      game, {.folder = scene.file.parent_path(), .stopping = stopping, .vet = refuse_writing});
+  LineSplitter lines;
+  for (std::string_view rest = scene.text; !stopping();) {
+    auto line = lines.next(rest);
+    if (!line) line = lines.finish();
+    if (!line) return;
+    console.run(*line);
+  }
+}
+
+}  // namespace
+
+Status try_script(const Settings& settings, const std::function<bool()>& stopping) {
+  if (settings.script.path.empty()) return Ok{};
+  Game game(settings);
+  if (settings.scene) rehearse_scene(game, *settings.scene, stopping);
+  if (stopping()) return Ok{};
+  const auto rules = start_script(game, settings.script, [](LogLevel, const std::string&) {});
+  return rules ? Status(Ok{}) : rules.error();
+}
+
+}  // namespace cindertide

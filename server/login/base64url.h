@@ -1,0 +1,14 @@
+// The base64 of JSON Web Tokens and Keys: RFC 7515, section 2.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cindertide {
+
+std::string to_base64url(std::string_view bytes);
+// Nothing if the text holds a letter of another alphabet. Padding is ignored.
+std::optional<std::string> from_base64url(std::string_view text);
+
+}  // namespace cindertide
