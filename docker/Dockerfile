@@ -17,6 +17,7 @@ FROM ${BASE}
 RUN --mount=type=bind,from=build,source=/src/build/package,target=/package \
     apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /package/*.deb \
+        ca-certificates \
     && apt-get clean \
     && rm -rf /var/lib/apt/lists/* \
     && install -d -m 0777 /data

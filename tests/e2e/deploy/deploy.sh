@@ -3,13 +3,13 @@
 source "$(dirname "$0")/../checks.sh"
 
 scrape() {
-  exec 4<>"/dev/tcp/127.0.0.1/$http_port"
+  exec 4<>"/dev/tcp/127.0.0.1/$(grep -Po '"admin_port":\K\d+' replies.log)"
   printf 'GET /metrics HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n' >&4
   cat <&4 >metrics.txt
 }
 
 the_dashboard_names_only_metrics_and_labels_that_exist() {
-  serve "$build/cindertide" --data world --set world.generator=void
+  serve "$build/cindertide" --set admin.port=0 --set world.generator=void
   echo 'fill 0 0 0 0 0 0 water' >&3
   for _ in {1..600}; do
     scrape
