@@ -12,7 +12,10 @@ namespace {
 template <typename Start>
 Result<Json> once_copied(const Call& call, Start start) {
   Store* store = call.game.store();
-  if (store == nullptr) return Error{"the world is not saved: start with --data DIR"};
+  if (store == nullptr)
+    return Error{
+        "the world is not saved: serve saves unless it is --temporary, and exec only with --data "
+        "DIR"};
   Result<Json> reply = Json();
   const Finish note = [&](const Result<Json>& result) { reply = result; };
   const Status started = start(*store, call.later ? call.later : note);

@@ -62,6 +62,10 @@ int run_replay(const Settings& settings, const FolderOptions& options) {
   } else if (report->other_rules) {
     line["cause"] = "a build with other rules wrote it, so its hashes were not checked";
   }
+  if (!report->damage.empty()) {
+    line["problems"] = report->damage;
+    if (!line.contains("cause")) line["cause"] = report->damage.front();
+  }
   return print(line, report->verified());
 }
 

@@ -1,14 +1,15 @@
 #include "server/store/backups.h"
 
 #include "server/config/reader/text.h"
+#include "server/store/checks.h"
 #include "server/store/failure.h"
+#include "server/store/opening.h"
+#include "server/store/tools.h"
 
 namespace cindertide {
 
-Backups::Backups(std::filesystem::path file, Writer& writer, const StoreHooks& hooks)
-    : file_(std::move(file)),
-      writer_(writer),
-      hooks_{hooks.log, [this] { return cancelled_.load(); }} {}
+Backups::Backups(const LiveFile& file, Writer& writer, const StoreHooks& hooks)
+    : file_(file), writer_(writer), hooks_{hooks.log, [this] { return cancelled_.load(); }} {}
 
 void Backups::add(const CheckpointRow& checkpoint, std::filesystem::path folder,
                   Replacing replacing, Done done) {
@@ -26,11 +27,15 @@ void Backups::after_all(std::function<void()> done) {
 
 void Backups::poll(const WriterState& state) {
   while (!jobs_.empty()) {
+    // It stays in line until its copy has ended.
+    const Job& job = jobs_.front();
     if (copying_.valid()) {
       if (copying_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
       finish(copying_.get());
-    } else if (state.checkpoint >= jobs_.front().checkpoint.id) {
-      start(jobs_.front());
+    } else if (state.open && state.checkpoint >= job.checkpoint.id && job.checkpoint.id != 0) {
+      start([this, &job] { return copy_checkpoint(job); });
+    } else if (job.checkpoint.id == 0 || (state.failure && job.replacing == Replacing::kNo)) {
+      start([this, &job] { return copy_as_saved(job); });
     } else if (state.failure) {
       finish(*state.failure);
     } else {
@@ -48,18 +53,40 @@ void Backups::wait() {
   }
 }
 
-void Backups::start(const Job& job) {
-  const auto copy = [this, row = job.checkpoint, folder = job.folder, replacing = job.replacing] {
-    WorldFile source(file_, Access::kRead);
-    source.database().hold_still();
-    const auto trim = [&](WorldFile& file) {
-      file.drop_checkpoints_after(row.id);
-      file.drop_batches_after(row.journal);
-    };
-    return BackupReport{folder, row.tick, row.hash,
-                        copy_world(source, folder, replacing, trim, hooks_)};
-  };
+void Backups::start(const Copying& copy) {
   copying_ = std::async(std::launch::async, [copy] { return attempt(copy); });
+}
+
+BackupReport Backups::copy_checkpoint(const Job& job) const {
+  const CheckpointRow& row = job.checkpoint;
+  file_.check_in_place();
+  const std::shared_ptr<WorldFile> source = open_to_read(file_.folder(), Access::kRead);
+  source->database().hold_still();
+  file_.check_in_place();
+  const auto trim = [&](WorldFile& copy) {
+    copy.drop_checkpoints_after(row.id);
+    copy.drop_batches_after(row.journal);
+  };
+  const auto check = [&](const std::shared_ptr<WorldFile>& copy) {
+    DamageLog damage(hooks_, copy->damaged());
+    std::vector<std::string> problems = find_problems(*copy, damage, hooks_);
+    if (problems.empty()) {
+      const CheckpointRow last = copy->checkpoints().back();
+      if (last.id != row.id || last.tick != row.tick || last.hash != row.hash) {
+        problems.emplace_back("it lacks the checkpoint that the server wrote");
+      }
+    }
+    reject_damaged_copy(problems, file_.folder());
+  };
+  return {job.folder, row.tick, row.hash,
+          copy_world(*source, job.folder, job.replacing, {trim, check}, hooks_)};
+}
+
+BackupReport Backups::copy_as_saved(const Job& job) const {
+  file_.check_in_place();
+  const Result<BackupReport> report = back_up_world(file_.folder(), job.folder, {}, hooks_);
+  if (!report) throw StoreFailure(report.error().message);
+  return *report;
 }
 
 void Backups::finish(const Result<BackupReport>& report) {
@@ -67,10 +94,12 @@ void Backups::finish(const Result<BackupReport>& report) {
   jobs_.pop_front();
   writer_.spare(jobs_.empty() ? std::nullopt : std::optional(jobs_.front().checkpoint.id));
   ++(report ? made_ : failed_);
-  const std::string name = "the backup of tick " + std::to_string(raw(job.checkpoint.tick)) +
-                           " to " + printable(job.folder.string());
-  hooks_.log(report ? LogLevel::kInfo : LogLevel::kError,
-             name + (report ? " is done" : " failed: " + report.error().message));
+  const std::string name = "the backup to " + printable(job.folder.string());
+  if (report) {
+    hooks_.log(LogLevel::kInfo, name + " is done, at tick " + std::to_string(raw(report->tick)));
+  } else {
+    hooks_.log(LogLevel::kError, name + " failed: " + report.error().message);
+  }
   for (const Done& listener : job.listeners) listener(report);
 }
 

@@ -17,14 +17,15 @@ class Backups {
   using Done = std::function<void(const Result<BackupReport>&)>;
   static constexpr std::size_t kMaxWaiting = 16;
 
-  Backups(std::filesystem::path file, Writer& writer, const StoreHooks& hooks);
+  Backups(const LiveFile& file, Writer& writer, const StoreHooks& hooks);
   // Stops the one being copied, and calls nobody.
   ~Backups() { cancelled_ = true; }
   Backups(const Backups&) = delete;
   Backups& operator=(const Backups&) = delete;
 
   std::size_t waiting() const { return jobs_.size(); }
-  // The writer must not have been given a later checkpoint yet.
+  // The writer must not have been given a later checkpoint yet. If this one has the id 0, or cannot
+  // be saved, a backup that replaces nothing holds all that has been saved.
   void add(const CheckpointRow& checkpoint, std::filesystem::path folder, Replacing replacing,
            Done done);
   // Once those added so far have ended, which may be at once.
@@ -44,10 +45,13 @@ class Backups {
     Replacing replacing{};
     std::vector<Done> listeners;
   };
-  void start(const Job& job);
+  using Copying = std::function<BackupReport()>;
+  void start(const Copying& copy);
+  BackupReport copy_checkpoint(const Job& job) const;
+  BackupReport copy_as_saved(const Job& job) const;
   void finish(const Result<BackupReport>& report);
 
-  std::filesystem::path file_;
+  const LiveFile& file_;
   Writer& writer_;
   std::atomic<bool> cancelled_{false};
   StoreHooks hooks_;

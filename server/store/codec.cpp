@@ -61,7 +61,10 @@ std::string unseal(std::string_view blob, std::uint64_t place) {
   // zstd's two errors are the largest sizes.
   const std::uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
   std::string bytes(size <= frame.size() * kMostExpansion ? size : 0, '\0');
-  if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != bytes.size()) {
+  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                                  &ZSTD_freeDCtx);
+  if (ZSTD_decompressDCtx(context.get(), bytes.data(), bytes.size(), frame.data(), frame.size()) !=
+      bytes.size()) {
     throw BadData("it does not decompress");
   }
   return bytes;

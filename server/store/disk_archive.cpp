@@ -1,6 +1,7 @@
 #include "server/store/disk_archive.h"
 
 #include "server/store/chunk_codec.h"
+#include "server/store/codec.h"
 #include "server/store/failure.h"
 
 namespace cindertide {
@@ -23,45 +24,69 @@ struct Fetched {
 
 }  // namespace
 
+UnwrittenColumns::UnwrittenColumns(CheckpointId id, const std::vector<Column>& columns,
+                                   const Catalog& catalog)
+    : checkpoint(id) {
+  for (const Column& column : columns) {
+    std::vector<StoredRow>& own = rows[column.address];
+    for (const Chunk& chunk : column.chunks) {
+      own.push_back({name_of(chunk.address), 0, seal(encode_chunk(chunk, catalog), 0)});
+    }
+    own.push_back({name_of(column.address), 0, seal(encode_summary(column, catalog), 0)});
+  }
+}
+
 class DiskArchive::Reader {
  public:
-  Reader(std::shared_ptr<WorldFile> file, std::shared_ptr<const WorldRules> rules)
-      : file_(std::move(file)), rules_(std::move(rules)) {}
+  Reader(std::shared_ptr<WorldFile> file, std::shared_ptr<const WorldRules> rules,
+         UnwrittenColumns unwritten)
+      : file_(std::move(file)), rules_(std::move(rules)), unwritten_(std::move(unwritten)) {}
 
   Fetched fetch(ColumnAddress address, CheckpointId as_of) {
     {
-      const std::scoped_lock lock(ahead_mutex_);
+      const std::scoped_lock lock(memory_mutex_);
       const auto found = ahead_.find(address);
       if (found != ahead_.end() && found->second.as_of == as_of) return found->second;
     }
     const MapSpec& map = *rules_->find_map(address.map);
     Fetched fetched{as_of, {air_column(address, map.height_chunks())}};
-    std::vector<StoredRow> rows;
-    {
-      const std::scoped_lock lock(file_mutex_);
-      for (const Chunk& chunk : fetched.kept.column.chunks) {
-        rows.push_back(file_->chunk(chunk.address, as_of));
-      }
-      rows.push_back(file_->summary(address, as_of));
-    }
-    decode(rows, map, fetched);
+    decode(rows_of(fetched.kept.column, as_of), map, fetched);
     return fetched;
   }
 
   void fetch_ahead(ColumnAddress address, CheckpointId as_of) {
     // A failure comes again when the column is loaded, where it can be reported.
     Result<Fetched> fetched = attempt([&] { return fetch(address, as_of); });
-    const std::scoped_lock lock(ahead_mutex_);
+    const std::scoped_lock lock(memory_mutex_);
     if (ahead_.size() >= kMaxReadAhead) ahead_.clear();
     if (fetched) ahead_.insert_or_assign(address, *std::move(fetched));
   }
 
   void forget(ColumnAddress address) {
-    const std::scoped_lock lock(ahead_mutex_);
+    const std::scoped_lock lock(memory_mutex_);
     ahead_.erase(address);
   }
 
+  void saved(CheckpointId checkpoint) {
+    const std::scoped_lock lock(memory_mutex_);
+    if (checkpoint >= unwritten_.checkpoint) unwritten_ = {};
+  }
+
  private:
+  std::vector<StoredRow> rows_of(const Column& column, CheckpointId as_of) {
+    {
+      const std::scoped_lock lock(memory_mutex_);
+      const auto found = unwritten_.rows.find(column.address);
+      if (found != unwritten_.rows.end()) return found->second;
+    }
+    const std::scoped_lock lock(file_->mutex());
+    std::vector<StoredRow> rows;
+    rows.reserve(column.chunks.size() + 1);
+    for (const Chunk& chunk : column.chunks) rows.push_back(file_->chunk(chunk.address, as_of));
+    rows.push_back(file_->summary(column.address, as_of));
+    return rows;
+  }
+
   void decode(const std::vector<StoredRow>& rows, const MapSpec& map, Fetched& fetched) const {
     const Catalog& catalog = rules_->catalog;
     Column& column = fetched.kept.column;
@@ -83,16 +108,17 @@ class DiskArchive::Reader {
 
   std::shared_ptr<WorldFile> file_;
   std::shared_ptr<const WorldRules> rules_;
-  std::mutex file_mutex_;
-  std::mutex ahead_mutex_;
+  std::mutex memory_mutex_;
+  UnwrittenColumns unwritten_;
   HashMap<ColumnAddress, Fetched> ahead_;
 };
 
 DiskArchive::DiskArchive(std::shared_ptr<WorldFile> file, std::shared_ptr<const WorldRules> rules,
-                         CheckpointId as_of, DamageLog& damage)
+                         CheckpointId as_of, DamageLog& damage, UnwrittenColumns unwritten)
     : as_of_(as_of), damage_(damage) {
-  file->for_each_column(as_of, [this](ColumnAddress address) { index(address); });
-  reader_ = std::make_shared<Reader>(std::move(file), std::move(rules));
+  if (as_of != 0) file->for_each_column(as_of, [this](ColumnAddress address) { index(address); });
+  for (const auto& [address, rows] : unwritten.rows) index(address);
+  reader_ = std::make_shared<Reader>(std::move(file), std::move(rules), std::move(unwritten));
 }
 
 void DiskArchive::index(ColumnAddress address) { tiles_[tile_of(address)] |= bit_of(address); }
@@ -109,6 +135,10 @@ Result<KeptColumn> DiskArchive::read(ColumnAddress address) const {
   try {
     Fetched fetched = reader_->fetch(address, as_of_);
     for (const auto& [row, cause] : fetched.damage) damage_.report(row, cause);
+    for (const auto& [row, cause] : fetched.damage) {
+      if (!damage_.may_replace(row))
+        return Error{row.name + " is corrupt, so its column cannot load"};
+    }
     return std::move(fetched.kept);
   } catch (const StoreFailure& failure) {
     // The rows may be sound, so nothing may take their place.
@@ -152,6 +182,7 @@ std::vector<Column> DiskArchive::hand_to(CheckpointId checkpoint) {
 
 void DiskArchive::saved(CheckpointId checkpoint) {
   if (std::exchange(as_of_, checkpoint) == checkpoint) return;
+  reader_->saved(checkpoint);
   HashMap<ColumnAddress, Held> still_held;
   for (auto held = held_.begin(); held != held_.end(); ++held) {
     if (held->second.checkpoint != 0 && held->second.checkpoint <= checkpoint) continue;

@@ -12,14 +12,24 @@
 
 namespace cindertide {
 
+// The columns of a checkpoint that is not yet in the file, as the rows that it will have there.
+struct UnwrittenColumns {
+  UnwrittenColumns() = default;
+  UnwrittenColumns(CheckpointId id, const std::vector<Column>& columns, const Catalog& catalog);
+
+  CheckpointId checkpoint = 0;
+  // Each column's chunks, and then its summary.
+  HashMap<ColumnAddress, std::vector<StoredRow>> rows;
+};
+
 class DiskArchive final : public ColumnArchive {
  public:
-  // Nothing else may use `file` while a column is being read. `damage` must outlive the archive.
+  // It reads columns under the file's mutex. `damage` must outlive the archive.
   DiskArchive(std::shared_ptr<WorldFile> file, std::shared_ptr<const WorldRules> rules,
-              CheckpointId as_of, DamageLog& damage);
+              CheckpointId as_of, DamageLog& damage, UnwrittenColumns unwritten);
 
   bool contains(ColumnAddress address) const override;
-  // A corrupt chunk is reported, and comes as the generator makes it.
+  // A corrupt chunk is reported. If it may be replaced, it comes as the generator makes it.
   Result<KeptColumn> read(ColumnAddress address) const override;
   void keep(Column column) override;
   void release(ColumnAddress address) override;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/config/reader/text.h"
 #include "server/store/chunk_codec.h"
 #include "server/store/renumbering.h"
 #include "sim/core/overloaded.h"
@@ -26,11 +27,6 @@ auto decoded(const StoredRow& row, DamageLog& damage, Decode decode)
   }
 }
 
-[[noreturn]] void fail_corrupt(const CheckpointRow& checkpoint) {
-  throw StoreFailure("the checkpoint at tick " + to_string(raw(checkpoint.tick)) +
-                     " is corrupt, and no earlier one leads to it: restore a backup");
-}
-
 }  // namespace
 
 Playback::Playback(std::shared_ptr<WorldFile> file, ThreadPool& pool, bool simd,
@@ -42,22 +38,32 @@ Playback::Playback(std::shared_ptr<WorldFile> file, ThreadPool& pool, bool simd,
       damage_(damage),
       progress_(hooks, "reading the saved world") {}
 
-void Playback::build(WorldRules rules, const CheckpointRow& checkpoint) {
+void Playback::fail_corrupt(const CheckpointRow& checkpoint) const {
+  throw StoreFailure(printable(file_->database().file().string()) + ": the checkpoint at tick " +
+                     to_string(raw(checkpoint.tick)) +
+                     " is corrupt, and no earlier one leads to it: restore a backup");
+}
+
+void Playback::build(WorldRules rules, const CheckpointRow& checkpoint,
+                     UnwrittenColumns unwritten) {
   rules.rules_version = kRulesVersion;
   rules.generator_version = kGeneratorVersion;
   rules.simulation.fluid.simd = simd_;
   world_ = {std::make_shared<const WorldRules>(std::move(rules)), checkpoint};
   const WorldRules& built = *world_.rules;
-  world_.archive = std::make_unique<DiskArchive>(file_, world_.rules, checkpoint.id, damage_);
+  world_.archive = std::make_unique<DiskArchive>(file_, world_.rules, checkpoint.id, damage_,
+                                                 std::move(unwritten));
   world_.simulation = std::make_unique<Simulation>(built.catalog, built.maps, built.simulation,
                                                    pool_, world_.archive.get());
   place_ = {checkpoint.journal + 1};
 }
 
-void Playback::restore(const SimulationSnapshot& snapshot) {
-  require(world_.simulation->restore(snapshot));
+void Playback::read_records() {
+  std::size_t count = 0;
   file_->for_each_record(world_.checkpoint.id, [&](const std::string& table, const std::string& key,
                                                    const StoredRow& row) {
+    ++count;
+    progress_.advance([&] { return to_string(count) + " records"; });
     RecordChange change{table, key, decoded(row, damage_, [](std::string value) { return value; })};
     world_.records.apply(change);
     if (!change.value) world_.unsaved_records.push_back(std::move(change));
@@ -85,7 +91,8 @@ bool Playback::try_start(const CheckpointRow& checkpoint) {
   });
   if (!snapshot) return false;
   build(*rules, checkpoint);
-  restore(*snapshot);
+  require(world_.simulation->restore(*snapshot));
+  read_records();
   note_versions(*rules);
   if (world_.simulation->hash() != checkpoint.hash) {
     differ("the checkpoint does not have its recorded hash");
@@ -109,32 +116,40 @@ void Playback::note_versions(const WorldRules& rules) {
                  (other_land ? ", and land that nothing has changed is generated anew" : ""));
 }
 
-void Playback::start_under(WorldRules rules) {
-  const CheckpointRow checkpoint = file_->checkpoints().back();
-  const WorldRules saved = decode_rules(file_->rules(checkpoint).unsealed());
+void Playback::start_under(WorldRules rules, RestoredWorld old, UnwrittenColumns unwritten) {
+  const WorldRules& saved = *old.rules;
   const SimulationSnapshot snapshot =
-      decode_snapshot(file_->state(checkpoint).unsealed(), saved.catalog, rules.catalog);
-  check_materials(saved.catalog, rules.catalog, checkpoint.id);
+      decode_snapshot(encode_snapshot(old.simulation->save()), saved.catalog, rules.catalog);
+  const std::uint64_t hash = old.simulation->hash();
+  old.simulation.reset();
+  check_materials(old, unwritten, rules.catalog);
   const bool same_behaviour = saved.catalog == rules.catalog &&
                               saved.simulation.fluid.levelling == rules.simulation.fluid.levelling;
-  build(std::move(rules), checkpoint);
-  restore(snapshot);
-  if (!same_behaviour || world_.simulation->hash() != checkpoint.hash) {
-    world_.simulation->reconcile();
-  }
+  build(std::move(rules), old.checkpoint, std::move(unwritten));
+  require(world_.simulation->restore(snapshot));
+  world_.records = std::move(old.records);
+  world_.unsaved_records = std::move(old.unsaved_records);
+  if (!same_behaviour || world_.simulation->hash() != hash) world_.simulation->reconcile();
 }
 
-void Playback::check_materials(const Catalog& saved, const Catalog& wanted, CheckpointId as_of) {
+void Playback::check_materials(const RestoredWorld& old, const UnwrittenColumns& unwritten,
+                               const Catalog& wanted) {
   const auto is_declared = [&](const std::string& name) {
     return wanted.find_material(name).has_value();
   };
-  if (std::ranges::all_of(saved.materials, is_declared, &Material::name)) return;
-  file_->for_each_chunk(as_of, [&](const StoredRow& row) {
+  if (std::ranges::all_of(old.rules->catalog.materials, is_declared, &Material::name)) return;
+  const auto check = [&](const StoredRow& row) {
     progress_.advance([&] { return "looking for removed materials in " + row.name; });
     const auto names = decoded(row, damage_, materials_in_chunk);
     for (const std::string& name : names.value_or(std::vector<std::string>{})) {
       if (!is_declared(name)) fail_undeclared("material", name, " in " + row.name);
     }
+  };
+  for (const auto& [column, rows] : unwritten.rows) {
+    std::for_each(rows.begin(), rows.end() - 1, check);
+  }
+  file_->for_each_chunk(old.checkpoint.id, [&](ChunkAddress chunk, const StoredRow& row) {
+    if (!unwritten.rows.contains(chunk.column())) check(row);
   });
 }
 
@@ -143,6 +158,7 @@ void Playback::play(std::optional<Tick> until) {
   while (tick() < end) {
     const auto next = file_->batch_after(place_.batch - 1);
     if (!pass_checkpoints(next ? next->first : INT64_MAX, end) || !next) break;
+    if (next->first > place_.batch) damage_.report(missing_batch(place_.batch), "it is missing");
     if (next->first != place_.batch) differ("some of the journal is missing");
     place_ = {next->first, {tick()}};
     if (!play_batch(next->second, end)) break;
@@ -189,6 +205,7 @@ bool Playback::play_batch(const StoredRow& row, Tick until) {
 }
 
 void Playback::play_entry(const JournalEntry& entry, Tick until) {
+  note_progress();
   place_.played.entries.push_back(entry);
   const Overloaded play{
       [&](const Applied& applied) {
@@ -211,8 +228,12 @@ void Playback::play_entry(const JournalEntry& entry, Tick until) {
   std::visit(play, place_.played.entries.back());
 }
 
-void Playback::step() {
+void Playback::note_progress() {
   progress_.advance([&] { return "replaying the journal, at tick " + to_string(raw(tick())); });
+}
+
+void Playback::step() {
+  note_progress();
   naming_tick(*world_.simulation, [&] { world_.simulation->step(); });
   world_.simulation->take_changes();
 }

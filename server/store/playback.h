@@ -42,12 +42,15 @@ class Playback {
   Playback(std::shared_ptr<WorldFile> file, ThreadPool& pool, bool simd, const StoreHooks& hooks,
            DamageLog& damage);
 
-  // One of these three comes first.
+  // One of these four comes first.
   void start_new(WorldRules rules);
   // At the newest sound checkpoint from before that tick, or failing that the oldest.
   void start_before(Tick tick);
-  // At the newest checkpoint, under other rules. Throws if it holds what they do not declare.
-  void start_under(WorldRules rules);
+  // As if there were no later checkpoint. False if this one is corrupt.
+  bool start_only_from(const CheckpointRow& checkpoint) { return try_start(checkpoint); }
+  // Where `old` is, under other rules. `unwritten` has its columns that differ from the file's.
+  // Throws if it holds what the rules do not declare.
+  void start_under(WorldRules rules, RestoredWorld old, UnwrittenColumns unwritten);
 
   // To the journal's end, or until the world reaches that tick: before any command given at it.
   void play(std::optional<Tick> until = std::nullopt);
@@ -61,14 +64,17 @@ class Playback {
   bool met_other_rules() const { return met_other_rules_; }
 
  private:
-  void build(WorldRules rules, const CheckpointRow& checkpoint);
-  void restore(const SimulationSnapshot& snapshot);
+  void build(WorldRules rules, const CheckpointRow& checkpoint, UnwrittenColumns unwritten = {});
+  void read_records();
+  [[noreturn]] void fail_corrupt(const CheckpointRow& checkpoint) const;
   bool try_start(const CheckpointRow& checkpoint);
   void note_versions(const WorldRules& rules);
-  void check_materials(const Catalog& saved, const Catalog& wanted, CheckpointId as_of);
+  void check_materials(const RestoredWorld& old, const UnwrittenColumns& unwritten,
+                       const Catalog& wanted);
   bool pass_checkpoints(BatchId before, Tick until);
   bool play_batch(const StoredRow& row, Tick until);
   void play_entry(const JournalEntry& entry, Tick until);
+  void note_progress();
   void step();
   void check_hash(std::uint64_t recorded);
   void differ(const std::string& cause);

@@ -54,15 +54,17 @@ Status Records::check(const RecordChange& change) const {
 }
 
 void Records::apply(const RecordChange& change) {
-  const std::size_t total = bytes_after(change);
-  Entry& entry = tables_[change.table];
-  entry.bytes = total;
-  if (change.value) {
-    entry.records.insert_or_assign(change.key, *change.value);
-  } else {
-    entry.records.erase(change.key);
+  auto& [records, bytes] = tables_[change.table];
+  // A saved world's records come in order, and need no search.
+  const bool is_last = records.empty() || records.rbegin()->first < change.key;
+  auto place = is_last ? records.end() : records.lower_bound(change.key);
+  if (place != records.end() && place->first == change.key) {
+    bytes -= record_bytes(change.key, place->second);
+    if (!change.value) place = records.erase(place);
   }
-  if (entry.records.empty()) tables_.erase(change.table);
+  bytes += record_bytes(change.key, change.value);
+  if (change.value) records.insert_or_assign(place, change.key, *change.value);
+  if (records.empty()) tables_.erase(change.table);
 }
 
 std::string number_key(std::uint64_t number) {

@@ -1,6 +1,7 @@
 // How the store speaks to whoever runs it: the log, the progress of long work, and damage.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <mutex>
@@ -37,23 +38,39 @@ class LongWork {
   Clock::time_point next_ = Clock::now() + kInterval;
 };
 
-// Logs each corrupt row once, and holds it until it can be set aside. For any thread.
+// Logs each corrupt row once. A row in the file's table `damaged` is "set aside": the operator has
+// accepted its loss, or it held nothing of its own. For any thread.
 class DamageLog {
  public:
-  explicit DamageLog(StoreHooks hooks) : hooks_(std::move(hooks)) {}
+  DamageLog(StoreHooks hooks, const std::vector<StoredRow>& set_aside);
 
   void report(const StoredRow& row, const std::string& cause);
-  // Those reported since the last call.
+  bool is_set_aside(const StoredRow& row) const;
+  // After refuse_losses(), nothing may take the place of a row that would be a new loss.
+  void refuse_losses() { refuses_losses_ = true; }
+  bool may_replace(const StoredRow& row) const;
+
+  bool empty() const;
+  // The redundant rows reported since the last call, to be set aside.
   std::vector<StoredRow> take();
-  // A sentence for each row so far.
-  std::set<std::string> findings() const;
+  // All of the others.
+  std::vector<StoredRow> losses() const;
+  // A sentence for each row that is not set aside.
+  std::vector<std::string> problems() const;
   std::uint64_t corrupt_chunks() const;
 
  private:
+  // A row's name and blob.
+  using Key = std::pair<std::string, std::string>;
+
   StoreHooks hooks_;
+  std::set<Key> set_aside_;
+  std::atomic<bool> refuses_losses_ = false;
   mutable std::mutex mutex_;
-  std::set<std::string> findings_;
+  std::set<Key> reported_;
+  std::vector<std::string> problems_;
   std::vector<StoredRow> waiting_;
+  std::vector<StoredRow> losses_;
   std::uint64_t corrupt_chunks_ = 0;
 };
 

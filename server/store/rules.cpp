@@ -76,6 +76,12 @@ std::vector<MapSpec> revised_maps(const WorldRules& saved, const Settings& setti
   return maps;
 }
 
+// With none given, `exec` resolves world.generator to void, and `serve` to demo.
+bool generator_defaults_to(const Settings& settings, GeneratorKind generator) {
+  return !settings.given_map_keys.contains({MapId{}, "generator"}) &&
+         settings.maps.front().generator == generator;
+}
+
 }  // namespace
 
 const MapSpec* WorldRules::find_map(MapId id) const {
@@ -96,13 +102,24 @@ WorldRules decode_rules(std::string_view bytes) {
 }
 
 WorldRules rules_of(const Settings& settings) {
-  return {.catalog = settings.catalog, .maps = settings.maps, .simulation = settings.simulation};
+  return {.catalog = settings.catalog,
+          .maps = settings.maps,
+          .simulation = settings.simulation,
+          .void_by_default = generator_defaults_to(settings, GeneratorKind::kVoid)};
 }
 
 WorldRules revised_rules(const WorldRules& saved, const Settings& settings) {
+  if (saved.void_by_default && generator_defaults_to(settings, GeneratorKind::kDemo)) {
+    throw StoreFailure(
+        "the world was made by exec with no world.generator, so it is void, where serve would have "
+        "made the demo terrain. To serve it as it is, give --set world.generator=void once. For "
+        "terrain, let serve make a new --data folder before exec opens it");
+  }
   WorldRules rules{.catalog = in_saved_order(settings.catalog, saved.catalog),
                    .maps = revised_maps(saved, settings),
-                   .simulation = settings.simulation};
+                   .simulation = settings.simulation,
+                   .void_by_default = saved.void_by_default &&
+                                      generator_defaults_to(settings, GeneratorKind::kVoid)};
   for (const MapSpec& map : rules.maps) require(check_generator(rules.catalog, map));
   return rules;
 }

@@ -17,6 +17,8 @@ struct WorldRules {
   Catalog catalog;
   std::vector<MapSpec> maps;
   SimulationSettings simulation;
+  // Map 0 is void only because `exec` made it, and no world.generator has been given since.
+  bool void_by_default = false;
 
   const MapSpec* find_map(MapId id) const;
 };

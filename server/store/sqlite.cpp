@@ -1,11 +1,10 @@
 #include "server/store/sqlite.h"
 
-#include <fcntl.h>
 #include <sqlite3.h>
-#include <unistd.h>
 
 #include "server/config/reader/text.h"
 #include "server/store/failure.h"
+#include "server/store/folder.h"
 
 namespace cindertide {
 namespace {
@@ -35,13 +34,12 @@ std::string uri_of(const std::filesystem::path& file) {
   return uri;
 }
 
-// A reader must make a file beside the database, unless told that nothing will change.
-bool is_frozen(const std::filesystem::path& file) {
-  return faccessat(AT_FDCWD, file.parent_path().c_str(), W_OK, AT_EACCESS) != 0 &&
-         access((file.string() + "-wal").c_str(), F_OK) != 0;
-}
-
 }  // namespace
+
+bool has_log(const std::filesystem::path& file) {
+  std::error_code error;
+  return std::filesystem::file_size(logs_of(file).front(), error) > 0 && !error;
+}
 
 Rows::Rows(Database& database, sqlite3_stmt* statement)
     : database_(database), statement_(statement, sqlite3_reset) {}
@@ -76,16 +74,41 @@ void Rows::bind(std::string_view blob) {
                                       blob.size(), SQLITE_TRANSIENT));
 }
 
-Database::Database(const std::filesystem::path& file, Access access)
-    : file_(file), connection_(nullptr, sqlite3_close) {
-  const bool reads = access == Access::kRead;
-  const std::string uri = uri_of(file) + (reads && is_frozen(file) ? "?immutable=1" : "");
-  const int flags = reads ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+Database::Database(std::filesystem::path file)
+    : file_(std::move(file)), connection_(nullptr, sqlite3_close) {}
+
+Database::Database(std::filesystem::path file, Access access) : Database(std::move(file)) {
+  connect(access);
+}
+
+// An immutable database needs no other file, but its log is ignored. In exclusive mode the log is
+// read, with its index kept in memory (https://sqlite.org/wal.html#noshm); and the VFS that takes
+// no locks allows that mode on a file that is open only for reading.
+void Database::connect(Access access) {
+  disconnect();
+  const bool at_rest = access == Access::kReadAtRest;
+  const bool reads = at_rest || access == Access::kRead;
+  std::string uri = uri_of(file_);
+  if (at_rest) uri += has_log(file_) ? "?vfs=unix-none" : "?immutable=1";
+  const int flags = reads ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
   sqlite3* opened = nullptr;
   const int code = sqlite3_open_v2(uri.c_str(), &opened, flags | SQLITE_OPEN_URI, nullptr);
   connection_.reset(opened);
   check(code);
   sqlite3_busy_timeout(opened, kBusyPatienceMs);
+  if (access == Access::kCreate) execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+  if (!at_rest) return;
+  keep_log_on_close();
+  execute("PRAGMA locking_mode = EXCLUSIVE");
+}
+
+void Database::disconnect() {
+  statements_.clear();
+  connection_.reset();
+}
+
+void Database::keep_log_on_close() {
+  sqlite3_db_config(connection_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
 }
 
 void Database::check(int code) const {
@@ -102,6 +125,7 @@ sqlite3_stmt* Database::prepared(const std::string& sql) {
   if (const auto found = statements_.find(sql); found != statements_.end()) {
     return found->second.get();
   }
+  if (!connection_) throw StoreFailure(printable(file_.string()) + " is not open");
   sqlite3_stmt* statement = nullptr;
   check(sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &statement, nullptr));
   statements_.try_emplace(sql, statement, sqlite3_finalize);

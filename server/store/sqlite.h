@@ -14,7 +14,18 @@ struct sqlite3_stmt;
 
 namespace cindertide {
 
-enum class Access : std::uint8_t { kRead, kWrite };
+enum class Access : std::uint8_t {
+  // Beside a writer, whose locks and index it shares.
+  kRead,
+  // Of a file that nothing writes meanwhile. It takes no lock, and makes and changes no file.
+  kReadAtRest,
+  kWrite,
+  // To write an empty file that nothing else opens, with no journal.
+  kCreate,
+};
+
+// Whether the database has a write-ahead log with anything in it.
+bool has_log(const std::filesystem::path& file);
 
 class Database;
 
@@ -42,10 +53,17 @@ class Rows {
 
 class Database {
  public:
-  // To write, it makes the file if there is none.
-  Database(const std::filesystem::path& file, Access access);
+  // The file must exist.
+  Database(std::filesystem::path file, Access access);
+  // With no connection yet.
+  explicit Database(std::filesystem::path file);
 
   const std::filesystem::path& file() const { return file_; }
+  // In place of any connection that it has.
+  void connect(Access access);
+  void disconnect();
+  // Closing then leaves the file and its log as they are.
+  void keep_log_on_close();
 
   // Statements are prepared once. Strings are bound as blobs.
   template <typename... Values>

@@ -4,6 +4,7 @@
 
 #include "server/config/reader/text.h"
 #include "server/store/failure.h"
+#include "server/store/recovery.h"
 
 namespace cindertide {
 namespace {
@@ -29,8 +30,7 @@ Store::Store(const Settings& settings, const StoreHooks& hooks)
     : folder_(*settings.data_folder),
       settings_(settings.store),
       hooks_(hooks),
-      lock_(folder_),
-      damage_(hooks) {}
+      file_(folder_, hooks) {}
 
 Store::~Store() = default;
 
@@ -44,37 +44,55 @@ Result<std::unique_ptr<Store>> Store::open(const Settings& settings, ThreadPool&
 }
 
 // A journal is replayed under the rules that it was written under. Only then do the config's apply.
+// The writer starts last, so that a refusal changes no file.
 void Store::load(const Settings& settings, ThreadPool& pool) {
-  auto written = std::make_unique<WorldFile>(world_file_in(folder_), Access::kWrite);
-  const auto file = std::make_shared<WorldFile>(world_file_in(folder_), Access::kRead);
-  Playback playback(file, pool, settings.simulation.fluid.simd, hooks_, damage_);
-  const bool is_saved = !file->checkpoints().empty();
-  WorldRules rules = rules_of(settings);
-  if (is_saved) {
-    playback.start_before(Tick{UINT64_MAX});
-    rules = revised_rules(*playback.world().rules, settings);
-    playback.play();
-  } else {
-    playback.start_new(rules);
+  const bool simd = settings.simulation.fluid.simd;
+  if (file_.is_new()) {
+    damage_ = std::make_unique<DamageLog>(hooks_, std::vector<StoredRow>());
+    Playback playback(file_.reader(), pool, simd, hooks_, *damage_);
+    playback.start_new(rules_of(settings));
+    adopt(std::move(playback.world()));
+    needs_fresh_start_ = true;
+    return;
   }
+  Recovery recovery = recover(file_.reader(), pool, simd, hooks_);
+  damage_ = std::move(recovery.damage);
+  Playback& playback = *recovery.playback;
+  WorldRules rules = revised_rules(*playback.world().rules, settings);
   const bool has_played = playback.has_played();
-  world_ = std::move(playback.world());
-  last_checkpoint_ = world_.checkpoint;
-  writer_ = std::make_unique<Writer>(std::move(written), last_checkpoint_, settings_, hooks_);
-  backups_ = std::make_unique<Backups>(world_file_in(folder_), *writer_, hooks_);
-  open_ = {.id = file->last_batch(), .batch = {tick()}};
-  last_hash_ = world_.simulation->hash();
-  needs_fresh_start_ = !is_saved || playback.first_difference() || playback.met_other_rules();
-  if (!is_saved) return;
-
+  adopt(std::move(playback.world()));
+  open_.id = file_.reader()->last_batch();
+  needs_fresh_start_ = playback.first_difference() || playback.met_other_rules();
   hooks_.log(LogLevel::kInfo, "opened the world in " + printable(folder_.string()) + " at tick " +
                                   std::to_string(raw(tick())) +
                                   (has_played ? ", by replaying its journal" : ""));
-  if (has_played || needs_fresh_start_ || !damage_.findings().empty()) checkpoint();
-  if (encode_rules(rules) == encode_rules(*world_.rules)) return;
-  require(wait_until_idle());
-  world_.simulation.reset();
-  playback.start_under(std::move(rules));
+  if (encode_rules(rules) != encode_rules(*world_.rules)) {
+    change_rules(std::move(rules), playback);
+  } else if (has_played || needs_fresh_start_ || recovery.rebuilt || !damage_->empty()) {
+    checkpoint();
+  }
+  file_.wait_for_readers();
+  writer_->start();
+  // If it fails, the world is served all the same, and takes no changes until it works.
+  writer_->wait([](const WriterState& state) { return state.open || state.failure; });
+}
+
+void Store::adopt(RestoredWorld world) {
+  world_ = std::move(world);
+  damage_->refuse_losses();
+  last_checkpoint_ = world_.checkpoint;
+  last_hash_ = world_.simulation->hash();
+  open_.batch.tick = tick();
+  writer_ = std::make_unique<Writer>(file_, last_checkpoint_, settings_, hooks_);
+  backups_ = std::make_unique<Backups>(file_, *writer_, hooks_);
+}
+
+// One checkpoint ends the old rules, and another starts the new. Neither need be written yet.
+void Store::change_rules(WorldRules rules, Playback& playback) {
+  CheckpointJob last = capture();
+  UnwrittenColumns unwritten(last.row.id, last.columns, last.rules->catalog);
+  writer_->add(std::move(last));
+  playback.start_under(std::move(rules), std::move(world_), std::move(unwritten));
   world_ = std::move(playback.world());
   hooks_.log(LogLevel::kInfo, "the config's rules differ from those saved, and apply from now");
   needs_fresh_start_ = true;
@@ -84,6 +102,8 @@ void Store::load(const Settings& settings, ThreadPool& pool) {
 
 Status Store::begin() {
   checkpoint();
+  if (Status alone = attempt([&] { file_.wait_for_readers(); }); !alone) return alone;
+  writer_->start();
   Status written = wait_until_idle();
   if (written) hooks_.log(LogLevel::kInfo, "made a new world in " + printable(folder_.string()));
   return written;
@@ -91,7 +111,7 @@ Status Store::begin() {
 
 Status Store::check_writable() {
   const std::optional<Error> failure = writer_->state().failure;
-  if (!failure) return Ok{};
+  if (!failure || keeps_changes_) return Ok{};
   ++refusals_;
   return Error{"the world cannot be saved, so it takes no changes: " + failure->message};
 }
@@ -197,7 +217,7 @@ void Store::poll() {
                                   "stops before it can be: " +
                                   state.failure->message});
   }
-  writer_->set_aside(damage_.take());
+  writer_->set_aside(damage_->take());
   if (batch_is_due()) seal_batch();
   limit_backlog(state);
   if (checkpoint_is_due(state)) checkpoint();
@@ -225,9 +245,11 @@ std::vector<Column> Store::changed_columns(const SimulationSnapshot& snapshot, C
   return columns;
 }
 
-void Store::checkpoint() {
+void Store::checkpoint() { writer_->add(capture()); }
+
+CheckpointJob Store::capture() {
   seal_batch();
-  writer_->set_aside(damage_.take());
+  writer_->set_aside(damage_->take());
   last_checkpoint_ = {.id = last_checkpoint_.id + 1,
                       .tick = tick(),
                       .unix_seconds = unix_seconds(),
@@ -237,22 +259,24 @@ void Store::checkpoint() {
   CheckpointJob job{last_checkpoint_, mark_, world_.rules, world_.simulation->save()};
   job.columns = changed_columns(job.snapshot, job.row.id);
   job.records = std::exchange(world_.unsaved_records, {});
-  writer_->add(std::move(job));
   open_.batch.tick = tick();
   checkpoint_mark_ = sealed_ = mark_;
   weight_since_checkpoint_ = 0;
   changed_since_checkpoint_ = open_has_commands_ = false;
+  return job;
 }
 
 Status Store::start_backup(const std::filesystem::path& folder, Replacing replacing,
                            Backups::Done done) {
   if (is_new()) return Error{"a world is not saved until its start-up scene has ended"};
-  if (const std::optional<Error> failure = writer_->state().failure) return *failure;
+  if (Status in_place = attempt([&] { file_.check_in_place(); }); !in_place) return in_place;
+  const std::optional<Error> failure = writer_->state().failure;
+  if (failure && replacing == Replacing::kYes) return *failure;
   if (backups_->waiting() >= Backups::kMaxWaiting) {
     return Error{std::to_string(Backups::kMaxWaiting) + " backups are waiting, which is the limit"};
   }
-  if (checkpoint_mark_ != mark_) checkpoint();
-  backups_->add(last_checkpoint_, folder, replacing, std::move(done));
+  if (!failure && checkpoint_mark_ != mark_) checkpoint();
+  backups_->add(failure ? CheckpointRow{} : last_checkpoint_, folder, replacing, std::move(done));
   return Ok{};
 }
 
@@ -267,7 +291,7 @@ Status Store::refresh_copy(Backups::Done done) {
     if (!report && copy_ == Copy::kHeld) copy_ = Copy::kHeldAfterNext;
     done(report);
   };
-  Status started = start_backup(folder_ / "backup", Replacing::kYes, finish);
+  Status started = start_backup(backup_folder_in(folder_), Replacing::kYes, finish);
   if (started && copy_ == Copy::kHeldAfterNext) copy_ = Copy::kHeld;
   return started;
 }
@@ -315,7 +339,7 @@ StoreCounters Store::counters() const {
   StoreCounters counters = state.counters;
   counters.failing = state.failure.has_value();
   counters.refusals = refusals_;
-  counters.corrupt_chunks = damage_.corrupt_chunks();
+  counters.corrupt_chunks = damage_->corrupt_chunks();
   backups_->add_counts(counters);
   return counters;
 }

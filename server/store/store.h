@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "server/store/backups.h"
-#include "server/store/folder.h"
+#include "server/store/live_file.h"
 #include "server/store/playback.h"
 
 namespace cindertide {
@@ -35,8 +35,9 @@ class Store {
   bool is_new() const { return last_checkpoint_.id == 0; }
   // Blocks until its first checkpoint is written.
   Status begin();
-  // Fails while the disk does.
+  // Fails while the disk does, unless changes are kept: those are saved when there is room.
   Status check_writable();
+  void keep_changes(bool keep) { keeps_changes_ = keep; }
   std::function<void()> read_ahead(ColumnAddress column) const;
 
   // As Game's.
@@ -71,6 +72,9 @@ class Store {
 
   Store(const Settings& settings, const StoreHooks& hooks);
   void load(const Settings& settings, ThreadPool& pool);
+  void adopt(RestoredWorld world);
+  void change_rules(WorldRules rules, Playback& playback);
+  CheckpointJob capture();
   void append(JournalEntry entry);
   void seal_batch();
   bool batch_is_due() const;
@@ -84,9 +88,8 @@ class Store {
   std::filesystem::path folder_;
   StoreSettings settings_;
   StoreHooks hooks_;
-  FolderLock lock_;
-  DamageLog damage_;
-  // Before the world, whose connection only reads: the last to close tidies the folder.
+  LiveFile file_;
+  std::unique_ptr<DamageLog> damage_;
   std::unique_ptr<Writer> writer_;
   std::unique_ptr<Backups> backups_;
   RestoredWorld world_;
@@ -108,6 +111,7 @@ class Store {
   bool changed_since_checkpoint_ = false;
 
   Copy copy_ = Copy::kFree;
+  bool keeps_changes_ = false;
   std::uint64_t refusals_ = 0;
 };
 

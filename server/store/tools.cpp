@@ -3,9 +3,12 @@
 #include <algorithm>
 
 #include "server/config/reader/text.h"
+#include "server/store/checks.h"
 #include "server/store/copy.h"
 #include "server/store/failure.h"
 #include "server/store/folder.h"
+#include "server/store/migration.h"
+#include "server/store/opening.h"
 
 namespace cindertide {
 namespace {
@@ -14,23 +17,23 @@ using std::to_string;
 
 constexpr Tick kLatest{UINT64_MAX};
 
-// A folder as it was when this was made, whatever its server does meanwhile.
-struct Inspection {
-  Inspection(const std::filesystem::path& folder, const Settings& settings, const StoreHooks& hooks)
-      : file(open(folder)),
-        pool(settings.threads),
-        damage(hooks),
-        playback(file, pool, settings.simulation.fluid.simd, hooks, damage) {}
-
-  static std::shared_ptr<WorldFile> open(const std::filesystem::path& folder) {
-    std::error_code error;
-    if (!std::filesystem::exists(world_file_in(folder), error) && !error) {
-      throw StoreFailure(printable(folder.string()) + " is no data folder: it has no world.db");
-    }
-    auto opened = std::make_shared<WorldFile>(world_file_in(folder), Access::kRead);
-    opened->database().hold_still();
-    return opened;
+// A folder's world as it was when this was made, whatever its server does meanwhile.
+struct HeldWorld {
+  explicit HeldWorld(const std::filesystem::path& folder)
+      : lock(folder), file(open_to_read(folder, lock.access())) {
+    file->database().hold_still();
   }
+
+  ReadLock lock;
+  std::shared_ptr<WorldFile> file;
+};
+
+struct Inspection {
+  Inspection(std::shared_ptr<WorldFile> held, const Settings& settings, const StoreHooks& hooks)
+      : file(std::move(held)),
+        pool(settings.threads),
+        damage(hooks, file->damaged()),
+        playback(file, pool, settings.simulation.fluid.simd, hooks, damage) {}
 
   ReplayReport replay(Tick from, std::optional<Tick> until = std::nullopt) {
     playback.start_before(from);
@@ -57,52 +60,43 @@ void check_reached(const ReplayReport& report, Tick until) {
                      " (store.keep_minutes, store.keep_megabytes)");
 }
 
-// The copy is the same file with its future cut off, so opening it replays to the same place.
+// The copy is the same file with its future cut off, so opening it replays to the same place. What
+// is corrupt in it is set aside, which lets a server go on without that.
 void write_replayed(Inspection& inspection, const std::filesystem::path& folder,
                     const StoreHooks& hooks) {
   const JournalPlace& place = inspection.playback.place();
   const auto trim = [&](WorldFile& copy) {
+    migrate(copy);
     copy.drop_checkpoints_after(inspection.playback.world().checkpoint.id);
     copy.drop_batches_after(place.batch - 1);
     if (!place.played.entries.empty()) copy.put_batch(place.batch, encode_batch(place.played));
+    DamageLog& damage = inspection.damage;
+    check_rows(copy, damage, hooks);
+    for (const StoredRow& row : damage.take()) copy.set_aside(row);
+    for (const StoredRow& row : damage.losses()) copy.set_aside(row);
   };
-  copy_world(*inspection.file, folder, Replacing::kNo, trim, hooks);
+  copy_world(*inspection.file, folder, Replacing::kNo, {trim}, hooks);
 }
 
-void check_structure(WorldFile& file, std::vector<std::string>& problems) {
-  for (Rows rows = file.database().query("PRAGMA integrity_check(20)"); rows.next();) {
-    if (rows.bytes(0) != "ok") problems.push_back("SQLite reports: " + printable(rows.bytes(0)));
-  }
-}
-
-void check_rows(Inspection& inspection, const VerifyReport& report, const StoreHooks& hooks) {
-  WorldFile& file = *inspection.file;
-  LongWork progress(hooks, "verifying");
-  const auto check = [&](const StoredRow& row) {
-    progress.advance([&] { return row.name; });
-    const Result<std::string> bytes = attempt([&] { return row.unsealed(); });
-    if (!bytes) inspection.damage.report(row, bytes.error().message);
-  };
-  // History is never mended, so once a server has dealt with it, it is no longer news.
-  const auto check_history = [&](const StoredRow& row) {
-    if (std::ranges::count(report.set_aside, row.name) == 0) check(row);
-  };
-  for (const CheckpointRow& checkpoint : report.checkpoints) {
-    check_history(file.rules(checkpoint));
-    check_history(file.state(checkpoint));
-  }
-  for (auto next = file.batch_after(0); next; next = file.batch_after(next->first)) {
-    check_history(next->second);
-  }
-  const RestoredWorld& world = inspection.playback.world();
-  const CheckpointId newest = world.checkpoint.id;
-  file.for_each_column(newest, [&](ColumnAddress column) {
-    check(file.summary(column, newest));
-    const MapSpec* map = world.rules->find_map(column.map);
-    for (int z = 0; map != nullptr && z < map->height_chunks(); ++z) {
-      check(file.chunk({column.map, column.x, column.y, z}, newest));
-    }
+VerifyReport verify_file(const std::shared_ptr<WorldFile>& file, const Settings& settings,
+                         const StoreHooks& hooks) {
+  Inspection inspection(file, settings, hooks);
+  VerifyReport report;
+  const Status recovered = attempt([&] {
+    report.checkpoints = file->checkpoints();
+    for (const StoredRow& row : file->damaged()) report.set_aside.push_back(row.name);
+    report.world = inspection.replay(kLatest);
   });
+  const bool met_losses = !inspection.damage.losses().empty();
+  report.problems = find_problems(*file, inspection.damage, hooks);
+  if (!recovered) report.problems.push_back(recovered.error().message);
+  // A loss changes the hashes, and is a problem by itself unless it has been accepted.
+  const std::optional<Difference>& difference = inspection.playback.first_difference();
+  if (difference && !met_losses) {
+    report.problems.push_back("at tick " + to_string(raw(difference->tick)) + ", " +
+                              difference->cause);
+  }
+  return report;
 }
 
 }  // namespace
@@ -111,45 +105,35 @@ Result<ReplayReport> replay_world(const std::filesystem::path& folder, const Rep
                                   const Settings& settings, const StoreHooks& hooks) {
   return attempt([&] {
     if (options.out) check_vacant(*options.out);
-    Inspection inspection(folder, settings, hooks);
+    const HeldWorld held(folder);
+    Inspection inspection(held.file, settings, hooks);
     const Tick from = std::min(options.from.value_or(Tick{}), options.until.value_or(kLatest));
     ReplayReport report = inspection.replay(from, options.until);
     if (options.until) check_reached(report, *options.until);
     if (options.out) write_replayed(inspection, *options.out, hooks);
+    report.damage = inspection.damage.problems();
     return report;
   });
 }
 
 Result<VerifyReport> verify_world(const std::filesystem::path& folder, const Settings& settings,
                                   const StoreHooks& hooks) {
-  return attempt([&] {
-    Inspection inspection(folder, settings, hooks);
-    VerifyReport report;
-    const Status readable = attempt([&] {
-      check_structure(*inspection.file, report.problems);
-      report.checkpoints = inspection.file->checkpoints();
-      report.set_aside = inspection.file->damaged();
-      report.world = inspection.replay(kLatest);
-      check_rows(inspection, report, hooks);
-    });
-    std::ranges::copy(inspection.damage.findings(), std::back_inserter(report.problems));
-    if (!readable) report.problems.push_back(readable.error().message);
-    if (const std::optional<Difference>& difference = inspection.playback.first_difference()) {
-      report.problems.push_back("at tick " + to_string(raw(difference->tick)) + ", " +
-                                difference->cause);
-    }
-    return report;
-  });
+  return attempt([&] { return verify_file(HeldWorld(folder).file, settings, hooks); });
 }
 
 Result<BackupReport> back_up_world(const std::filesystem::path& folder,
                                    const std::filesystem::path& target, const Settings& settings,
                                    const StoreHooks& hooks) {
   return attempt([&] {
+    ReplayReport world;
+    const auto check = [&](const std::shared_ptr<WorldFile>& copy) {
+      const VerifyReport report = verify_file(copy, settings, hooks);
+      reject_damaged_copy(report.problems, folder);
+      world = report.world.value();
+    };
     const std::uint64_t bytes =
-        copy_world(*Inspection::open(folder), target, Replacing::kNo, [](WorldFile&) {}, hooks);
-    const ReplayReport copy = Inspection(target, settings, hooks).replay(kLatest);
-    return BackupReport{target, copy.tick, copy.hash, bytes};
+        copy_world(*HeldWorld(folder).file, target, Replacing::kNo, {.check = check}, hooks);
+    return BackupReport{target, world.tick, world.hash, bytes};
   });
 }
 

@@ -17,7 +17,7 @@ struct ReplayOptions {
   std::optional<Tick> from;
   // It stops when the world reaches this, before any command given at it.
   std::optional<Tick> until;
-  // A new data folder, for the world as the replay left it.
+  // A new data folder, for the world as the replay left it, with what is corrupt set aside.
   std::optional<std::filesystem::path> out;
 };
 
@@ -28,15 +28,17 @@ struct ReplayReport {
   std::optional<Difference> first_difference;
   // Some hashes were recorded by a build with other rules, and were not checked.
   bool other_rules = false;
+  // A sentence for each corrupt row that it met.
+  std::vector<std::string> damage;
 
-  bool verified() const { return !first_difference && !other_rules; }
+  bool verified() const { return !first_difference && !other_rules && damage.empty(); }
 };
 
 struct VerifyReport {
   // What opening the folder would give, if it can be opened.
   std::optional<ReplayReport> world;
   std::vector<std::string> problems;
-  // Rows that a server has already found to be corrupt.
+  // Corrupt rows that the world goes on without.
   std::vector<std::string> set_aside;
   std::vector<CheckpointRow> checkpoints;
 };
@@ -47,6 +49,7 @@ Result<ReplayReport> replay_world(const std::filesystem::path& folder, const Rep
 // Checks the file's structure, every row that the world is made of, and its recovery.
 Result<VerifyReport> verify_world(const std::filesystem::path& folder, const Settings& settings,
                                   const StoreHooks& hooks = {});
+// Fails, and leaves no copy, if the copy would not verify.
 Result<BackupReport> back_up_world(const std::filesystem::path& folder,
                                    const std::filesystem::path& target, const Settings& settings,
                                    const StoreHooks& hooks = {});

@@ -9,8 +9,6 @@ namespace {
 
 using std::to_string;
 
-// "Cind".
-constexpr std::int64_t kApplicationId = 0x43696e64;
 // About what SQLite adds to a row, with its indices.
 constexpr std::size_t kRowOverheadBytes = 48;
 
@@ -48,6 +46,51 @@ std::uint64_t place_of(const CheckpointRow& row) {
   return hash_values(row.id, row.tick, row.journal, row.hash, row.fresh);
 }
 
+std::string blob_in(Rows rows) { return rows.next() ? std::string(rows.bytes(0)) : std::string(); }
+
+ColumnAddress column_in(const Rows& rows) {
+  return {static_cast<MapId>(rows.integer(0)), static_cast<int>(rows.integer(1)),
+          static_cast<int>(rows.integer(2))};
+}
+
+ChunkAddress chunk_in(const Rows& rows) {
+  const auto [map, x, y] = column_in(rows);
+  return {map, x, y, static_cast<int>(rows.integer(3))};
+}
+
+StoredRow summary_row(ColumnAddress column, std::string blob) {
+  return {name_of(column), place_of(column), std::move(blob), 0, true};
+}
+
+// Of map, x, y, z, data and checkpoint.
+StoredRow chunk_row(const Rows& rows) {
+  const ChunkAddress chunk = chunk_in(rows);
+  return {name_of(chunk), place_of(chunk), std::string(rows.bytes(4)), rows.integer(5)};
+}
+
+// Of name, key, data and checkpoint.
+StoredRow record_row(const Rows& rows) {
+  const std::string_view table = rows.bytes(0);
+  const std::string_view key = rows.bytes(1);
+  return {"the record " + in_quotes(key) + " of " + in_quotes(table), place_of(table, key),
+          std::string(rows.bytes(2)), rows.integer(3)};
+}
+
+void check_format(WorldFile& world) {
+  const std::string file = printable(world.database().file().string());
+  const std::int64_t version = world.format();
+  if (world.database().number("PRAGMA application_id") != kApplicationId || version < 1) {
+    throw StoreFailure(file + " is not a Cindertide world");
+  }
+  if (version > kFormatVersion) {
+    throw StoreFailure(file + " has format version " + to_string(version) +
+                       ", which is newer than this build's " + to_string(kFormatVersion) +
+                       ": run a newer Cindertide, or restore a backup from before the upgrade");
+  }
+}
+
+}  // namespace
+
 std::string name_of(ColumnAddress column) {
   return "the summary of column " + to_string(column.x) + " " + to_string(column.y) + " of map " +
          to_string(raw(column.map));
@@ -62,50 +105,27 @@ std::string name_of(ChunkAddress chunk) {
          " (from block " + words(chunk.x * kEdge, chunk.y * kEdge, chunk.z * kEdge) + ")";
 }
 
-std::string blob_in(Rows rows) { return rows.next() ? std::string(rows.bytes(0)) : std::string(); }
-
-ColumnAddress column_in(const Rows& rows) {
-  return {static_cast<MapId>(rows.integer(0)), static_cast<int>(rows.integer(1)),
-          static_cast<int>(rows.integer(2))};
-}
-
-// False for an empty file.
-bool check_format(Database& database) {
-  const std::string file = printable(database.file().string());
-  if (database.number("SELECT count(*) FROM sqlite_master") == 0) return false;
-  if (database.number("PRAGMA application_id") != kApplicationId) {
-    throw StoreFailure(file + " is not a Cindertide world");
-  }
-  const std::int64_t version = database.number("PRAGMA user_version");
-  if (version > kFormatVersion) {
-    throw StoreFailure(file + " has format version " + to_string(version) +
-                       ", which is newer than this build's " + to_string(kFormatVersion) +
-                       ": run a newer Cindertide, or restore a backup from before the upgrade");
-  }
-  return true;
-}
-
-}  // namespace
-
 std::string StoredRow::unsealed() const {
   if (blob.empty()) throw BadData("it is missing");
   return unseal(blob, place);
 }
 
+StoredRow missing_batch(BatchId id) {
+  return {"batch " + to_string(id) + " of the journal", hash_values(id)};
+}
+
 WorldFile::WorldFile(const std::filesystem::path& file, Access access) : database_(file, access) {
-  const bool has_tables = check_format(database_);
-  if (access == Access::kRead) {
-    if (!has_tables) throw StoreFailure(printable(file.string()) + " holds no world");
-    return;
+  if (access == Access::kCreate) {
+    database_.transaction([&] {
+      database_.execute(kSchema + ("PRAGMA application_id = " + to_string(kApplicationId)) +
+                        "; PRAGMA user_version = " + to_string(kFormatVersion));
+    });
   }
+  check_format(*this);
+  if (access != Access::kWrite) return;
   database_.execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
       "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 8388608");
-  if (has_tables) return;
-  database_.transaction([&] {
-    database_.execute(kSchema + ("PRAGMA application_id = " + to_string(kApplicationId)) +
-                      "; PRAGMA user_version = " + to_string(kFormatVersion));
-  });
 }
 
 std::vector<CheckpointRow> WorldFile::checkpoints() {
@@ -124,24 +144,26 @@ StoredRow WorldFile::part_of(const CheckpointRow& checkpoint, const std::string&
   return {
       "the " + part + " of the checkpoint at tick " + to_string(raw(checkpoint.tick)),
       place_of(checkpoint),
-      blob_in(database_.query("SELECT " + part + " FROM checkpoints WHERE id = ?", checkpoint.id))};
+      blob_in(database_.query("SELECT " + part + " FROM checkpoints WHERE id = ?", checkpoint.id)),
+      0, true};
 }
 
 StoredRow WorldFile::rules(const CheckpointRow& checkpoint) { return part_of(checkpoint, "rules"); }
 StoredRow WorldFile::state(const CheckpointRow& checkpoint) { return part_of(checkpoint, "state"); }
 
 StoredRow WorldFile::summary(ColumnAddress column, CheckpointId as_of) {
-  return {name_of(column), place_of(column),
-          blob_in(database_.query("SELECT data FROM columns WHERE map = ? AND x = ? AND y = ? AND "
-                                  "checkpoint <= ? ORDER BY checkpoint DESC LIMIT 1",
-                                  raw(column.map), column.x, column.y, as_of))};
+  return summary_row(
+      column, blob_in(database_.query("SELECT data FROM columns WHERE map = ? AND x = ? AND y = ? "
+                                      "AND checkpoint <= ? ORDER BY checkpoint DESC LIMIT 1",
+                                      raw(column.map), column.x, column.y, as_of)));
 }
 
 StoredRow WorldFile::chunk(ChunkAddress chunk, CheckpointId as_of) {
-  return {name_of(chunk), place_of(chunk),
-          blob_in(database_.query("SELECT data FROM chunks WHERE map = ? AND x = ? AND y = ? AND "
-                                  "z = ? AND checkpoint <= ? ORDER BY checkpoint DESC LIMIT 1",
-                                  raw(chunk.map), chunk.x, chunk.y, chunk.z, as_of))};
+  Rows rows = database_.query(
+      "SELECT map, x, y, z, data, checkpoint FROM chunks WHERE map = ? AND x = ? AND y = ? AND "
+      "z = ? AND checkpoint <= ? ORDER BY checkpoint DESC LIMIT 1",
+      raw(chunk.map), chunk.x, chunk.y, chunk.z, as_of);
+  return rows.next() ? chunk_row(rows) : StoredRow{name_of(chunk), place_of(chunk)};
 }
 
 // Here and below, the + keeps SQLite on the key's index, where it needs no memory to sort.
@@ -156,14 +178,12 @@ void WorldFile::for_each_column(CheckpointId as_of,
 
 // Beside max(), SQLite takes the other columns from the row that has the maximum.
 void WorldFile::for_each_chunk(CheckpointId as_of,
-                               const std::function<void(const StoredRow&)>& visit) {
+                               const std::function<void(ChunkAddress, const StoredRow&)>& visit) {
   for (Rows rows = database_.query("SELECT map, x, y, z, data, max(checkpoint) FROM chunks "
                                    "WHERE +checkpoint <= ? GROUP BY map, x, y, z",
                                    as_of);
        rows.next();) {
-    const auto [map, x, y] = column_in(rows);
-    const ChunkAddress chunk{map, x, y, static_cast<int>(rows.integer(3))};
-    visit({name_of(chunk), place_of(chunk), std::string(rows.bytes(4))});
+    visit(chunk_in(rows), chunk_row(rows));
   }
 }
 
@@ -173,20 +193,32 @@ void WorldFile::for_each_record(CheckpointId as_of, const VisitRecord& visit) {
                                    as_of);
        rows.next();) {
     if (rows.is_null(2)) continue;
-    const std::string table(rows.bytes(0));
-    const std::string key(rows.bytes(1));
-    visit(table, key,
-          {"the record " + in_quotes(key) + " of " + in_quotes(table), place_of(table, key),
-           std::string(rows.bytes(2))});
+    visit(std::string(rows.bytes(0)), std::string(rows.bytes(1)), record_row(rows));
+  }
+}
+
+void WorldFile::for_each_version(CheckpointId as_of,
+                                 const std::function<void(const StoredRow&)>& visit) {
+  const auto select = [&](const std::string& what) {
+    return database_.query("SELECT " + what + " WHERE +checkpoint <= ?", as_of);
+  };
+  for (Rows rows = select("map, x, y, data FROM columns"); rows.next();) {
+    visit(summary_row(column_in(rows), std::string(rows.bytes(3))));
+  }
+  for (Rows rows = select("map, x, y, z, data, checkpoint FROM chunks"); rows.next();) {
+    visit(chunk_row(rows));
+  }
+  for (Rows rows = select("name, key, data, checkpoint FROM records"); rows.next();) {
+    if (!rows.is_null(2)) visit(record_row(rows));
   }
 }
 
 std::optional<std::pair<BatchId, StoredRow>> WorldFile::batch_after(BatchId id) {
   Rows rows = database_.query("SELECT id, data FROM journal WHERE id > ? ORDER BY id LIMIT 1", id);
   if (!rows.next()) return std::nullopt;
-  const BatchId found = rows.integer(0);
-  return std::pair(found, StoredRow{"batch " + to_string(found) + " of the journal",
-                                    hash_values(found), std::string(rows.bytes(1))});
+  StoredRow row = missing_batch(rows.integer(0));
+  row.blob = rows.bytes(1);
+  return std::pair(rows.integer(0), std::move(row));
 }
 
 BatchId WorldFile::last_batch() {
@@ -194,12 +226,12 @@ BatchId WorldFile::last_batch() {
                   database_.number("SELECT max(journal) FROM checkpoints"));
 }
 
-std::vector<std::string> WorldFile::damaged() {
-  std::vector<std::string> names;
-  for (Rows rows = database_.query("SELECT name FROM damaged"); rows.next();) {
-    names.emplace_back(rows.bytes(0));
+std::vector<StoredRow> WorldFile::damaged() {
+  std::vector<StoredRow> all;
+  for (Rows rows = database_.query("SELECT name, data FROM damaged"); rows.next();) {
+    all.push_back({std::string(rows.bytes(0)), 0, std::string(rows.bytes(1))});
   }
-  return names;
+  return all;
 }
 
 // Rows are replaced, since a commit that reported failure may have happened all the same.

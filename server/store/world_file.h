@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,8 +14,11 @@
 
 namespace cindertide {
 
-// Raise it when an earlier build would misread what this one writes.
-inline constexpr std::int64_t kFormatVersion = 1;
+// "Cind".
+inline constexpr std::uint32_t kApplicationId = 0x43696e64;
+// Raise it when an earlier build would misread or drop what this one writes, and add a step to
+// migration.cpp.
+inline constexpr std::int64_t kFormatVersion = 2;
 
 // Both count from 1.
 using CheckpointId = std::int64_t;
@@ -39,17 +43,32 @@ struct StoredRow {
   std::string name;
   std::uint64_t place = 0;
   std::string blob;
+  // The one that wrote it, for a chunk or a record.
+  CheckpointId checkpoint = 0;
+  // Whether other rows hold all that it does, as they do for a summary or a checkpoint.
+  bool redundant = false;
 
   // Throws BadData.
   std::string unsealed() const;
 };
 
+// What a message calls a column's summary, and a chunk.
+std::string name_of(ColumnAddress column);
+std::string name_of(ChunkAddress chunk);
+// Stands for a batch that is not in the journal.
+StoredRow missing_batch(BatchId id);
+
 class WorldFile {
  public:
-  // Refuses what is not a world of a known format. To write, it makes the tables if there are none.
+  // Refuses what is not a world of a known format. Access::kCreate makes the tables.
   WorldFile(const std::filesystem::path& file, Access access);
+  // With no connection yet.
+  explicit WorldFile(const std::filesystem::path& file) : database_(file) {}
 
   Database& database() { return database_; }
+  // For threads that share one of these.
+  std::mutex& mutex() { return mutex_; }
+  std::int64_t format() { return database_.number("PRAGMA user_version"); }
 
   // Oldest first.
   std::vector<CheckpointRow> checkpoints();
@@ -59,14 +78,17 @@ class WorldFile {
   StoredRow summary(ColumnAddress column, CheckpointId as_of);
   StoredRow chunk(ChunkAddress chunk, CheckpointId as_of);
   void for_each_column(CheckpointId as_of, const std::function<void(ColumnAddress)>& visit);
-  void for_each_chunk(CheckpointId as_of, const std::function<void(const StoredRow&)>& visit);
+  void for_each_chunk(CheckpointId as_of,
+                      const std::function<void(ChunkAddress, const StoredRow&)>& visit);
   using VisitRecord =
       std::function<void(const std::string& table, const std::string& key, const StoredRow&)>;
   void for_each_record(CheckpointId as_of, const VisitRecord& visit);
+  // Every summary, chunk and record up to that checkpoint, with those that it has replaced.
+  void for_each_version(CheckpointId as_of, const std::function<void(const StoredRow&)>& visit);
   std::optional<std::pair<BatchId, StoredRow>> batch_after(BatchId id);
   BatchId last_batch();
-  // The names of the rows that were set aside.
-  std::vector<std::string> damaged();
+  // The rows that were set aside.
+  std::vector<StoredRow> damaged();
 
   // These five seal what they are given, and return the bytes that they add. A summary or chunk
   // that repeats the one before it is left out.
@@ -89,6 +111,7 @@ class WorldFile {
   StoredRow part_of(const CheckpointRow& checkpoint, const std::string& part);
 
   Database database_;
+  std::mutex mutex_;
 };
 
 }  // namespace cindertide

@@ -54,13 +54,12 @@ std::size_t count_expired(const std::vector<CheckpointRow>& all, const StoreSett
 
 }  // namespace
 
-Writer::Writer(std::unique_ptr<WorldFile> file, const CheckpointRow& newest, StoreSettings settings,
+Writer::Writer(LiveFile& file, const CheckpointRow& newest, StoreSettings settings,
                StoreHooks hooks)
-    : file_(std::move(file)),
+    : file_(file),
       settings_(settings),
       hooks_(std::move(hooks)),
-      state_{.checkpoint = newest.id, .counters = {.checkpoint_tick = newest.tick}},
-      thread_([this] { run(); }) {}
+      state_{.checkpoint = newest.id, .counters = {.checkpoint_tick = newest.tick}} {}
 
 Writer::~Writer() {
   {
@@ -68,7 +67,11 @@ Writer::~Writer() {
     stopping_ = true;
   }
   changed_.notify_all();
-  thread_.join();
+  if (thread_.joinable()) thread_.join();
+}
+
+void Writer::start() {
+  thread_ = std::thread([this] { run(); });
 }
 
 void Writer::add(BatchJob job) {
@@ -134,6 +137,10 @@ std::vector<const BatchJob*> Writer::ready_batches() const {
 // The journal goes on while a checkpoint waits for room.
 Writer::Task Writer::next_task() const {
   const bool may_retry = Clock::now() >= retry_at_;
+  if (!state_.open) {
+    if (!may_retry) return Task::kNone;
+    return state_.checkpoint == 0 ? Task::kCheckpoint : Task::kOpen;
+  }
   if (failed_task_ == Task::kJournal && !may_retry) return Task::kNone;
   if (!damaged_.empty() || !ready_batches().empty()) return Task::kJournal;
   if (failed_task_ != Task::kNone) return may_retry ? failed_task_ : Task::kNone;
@@ -145,7 +152,9 @@ void Writer::run() {
   Lock lock(mutex_);
   while (!stopping_) {
     const Task task = next_task();
-    if (task == Task::kJournal) {
+    if (task == Task::kOpen) {
+      note_outcome(task, open_file(lock));
+    } else if (task == Task::kJournal) {
       note_outcome(task, write_journal(lock));
     } else if (task == Task::kCheckpoint) {
       note_outcome(task, write_checkpoint(lock));
@@ -159,15 +168,18 @@ void Writer::run() {
   }
 }
 
-Status Writer::commit(Lock& lock, const std::function<void()>& work) {
+Status Writer::open_file(Lock& lock) {
   lock.unlock();
-  Database& database = file_->database();
-  Status done = attempt([&] { database.transaction(work); });
-  if (!done) {
-    // This empties SQLite's log into the file, after which the log's room is used again.
-    std::ignore = attempt([&] { database.run("PRAGMA wal_checkpoint(PASSIVE)"); });
-    done = attempt([&] { database.transaction(work); });
-  }
+  Status done = attempt([&] { file_.open(); });
+  lock.lock();
+  state_.open = static_cast<bool>(done);
+  return done;
+}
+
+Status Writer::commit(Lock& lock, const LiveFile::Work& work) {
+  const bool is_first = state_.checkpoint == 0;
+  lock.unlock();
+  Status done = attempt([&] { is_first ? file_.create(work) : file_.commit(work); });
   lock.lock();
   return done;
 }
@@ -176,10 +188,10 @@ Status Writer::write_journal(Lock& lock) {
   const std::vector<const BatchJob*> ready = ready_batches();
   const std::vector<StoredRow> damaged = damaged_;
   std::size_t bytes = 0;
-  Status done = commit(lock, [&] {
+  Status done = commit(lock, [&](WorldFile& file) {
     bytes = 0;
-    for (const StoredRow& row : damaged) file_->set_aside(row);
-    for (const BatchJob* job : ready) bytes += file_->put_batch(job->id, encode_batch(job->batch));
+    for (const StoredRow& row : damaged) file.set_aside(row);
+    for (const BatchJob* job : ready) bytes += file.put_batch(job->id, encode_batch(job->batch));
   });
   if (!done) return done;
   for (const StoredRow& row : damaged) {
@@ -203,25 +215,27 @@ Status Writer::write_checkpoint(Lock& lock) {
     keep_last_changes(job.records);
     lock.lock();
   }
-  const std::size_t columns = std::min(job.columns.size(), kColumnsPerSlice);
-  const std::size_t records = std::min(job.records.size(), kRecordsPerSlice);
+  // A new world's file is made in one piece.
+  const bool is_first = state_.checkpoint == 0;
+  const std::size_t columns = std::min(job.columns.size(), is_first ? SIZE_MAX : kColumnsPerSlice);
+  const std::size_t records = std::min(job.records.size(), is_first ? SIZE_MAX : kRecordsPerSlice);
   const bool is_last = columns == job.columns.size() && records == job.records.size();
   std::size_t bytes = 0;
-  Status done = commit(lock, [&] {
+  Status done = commit(lock, [&](WorldFile& file) {
     bytes = 0;
     // Those would be the slices of one that a crash cut short, or a corrupt one.
-    if (!job.begun) file_->drop_checkpoints_after(job.row.id - 1);
+    if (!job.begun) file.drop_checkpoints_after(job.row.id - 1);
     for (const Column& column : std::span(job.columns).last(columns)) {
-      bytes += put_column(*file_, column, job);
+      bytes += put_column(file, column, job);
     }
     for (std::size_t i = 0; i < records; ++i) {
       const auto& [table, key, value] = job.records[i];
-      bytes += file_->put_record(table, key, job.row.id, value);
+      bytes += file.put_record(table, key, job.row.id, value);
     }
     if (!is_last) return;
     CheckpointRow row = job.row;
     row.bytes += static_cast<std::int64_t>(bytes) + journal_bytes_since_checkpoint_;
-    bytes += file_->put_checkpoint(row, encode_rules(*job.rules), encode_snapshot(job.snapshot));
+    bytes += file.put_checkpoint(row, encode_rules(*job.rules), encode_snapshot(job.snapshot));
   });
   if (!done) return done;
   job.begun = true;
@@ -244,11 +258,11 @@ Status Writer::write_checkpoint(Lock& lock) {
 Status Writer::drop_history(Lock& lock) {
   const CheckpointId spared = spared_.value_or(INT64_MAX);
   std::size_t expired = 0;
-  Status done = commit(lock, [&] {
-    const std::vector<CheckpointRow> all = file_->checkpoints();
+  Status done = commit(lock, [&](WorldFile& file) {
+    const std::vector<CheckpointRow> all = file.checkpoints();
     expired = count_expired(all, settings_, spared);
     if (expired == 0) return;
-    file_->drop_history(all.front(), all[std::min(expired, kCheckpointsDroppedAtOnce)]);
+    file.drop_history(all.front(), all[std::min(expired, kCheckpointsDroppedAtOnce)]);
   });
   if (done) retention_due_ = expired > kCheckpointsDroppedAtOnce;
   return done;
@@ -261,7 +275,7 @@ void Writer::note_outcome(Task task, const Status& outcome) {
                                        outcome.error().message);
     }
     state_.failure = outcome.error();
-    state_.stuck = task == Task::kJournal ||
+    state_.stuck = task == Task::kJournal || !state_.open ||
                    std::ranges::any_of(checkpoints_, [](const auto& job) { return job.row.fresh; });
     ++state_.counters.failures;
     failed_task_ = task;
@@ -272,7 +286,8 @@ void Writer::note_outcome(Task task, const Status& outcome) {
     state_.stuck = false;
     failed_task_ = Task::kNone;
   }
-  state_.idle = batches_.empty() && checkpoints_.empty() && damaged_.empty() && !retention_due_;
+  state_.idle = state_.open && batches_.empty() && checkpoints_.empty() && damaged_.empty() &&
+                !retention_due_;
   changed_.notify_all();
   if (waker_) waker_();
 }

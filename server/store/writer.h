@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "server/store/journal.h"
-#include "server/store/reporting.h"
+#include "server/store/live_file.h"
 #include "server/store/rules.h"
 #include "server/store/saving.h"
 
@@ -46,19 +46,22 @@ struct WriterState {
   std::optional<Error> failure;
   // The failure also keeps changes from becoming durable.
   bool stuck = false;
-  bool idle = true;
+  // The file has been opened for writing.
+  bool open = false;
+  bool idle = false;
   StoreCounters counters;
 };
 
 class Writer {
  public:
-  Writer(std::unique_ptr<WorldFile> file, const CheckpointRow& newest, StoreSettings settings,
-         StoreHooks hooks);
+  // It writes nothing until start(). A new world must have been given its checkpoint by then.
+  Writer(LiveFile& file, const CheckpointRow& newest, StoreSettings settings, StoreHooks hooks);
   // Drops what is unwritten.
   ~Writer();
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
 
+  void start();
   void add(BatchJob job);
   void add(CheckpointJob job);
   void set_aside(std::vector<StoredRow> rows);
@@ -72,20 +75,21 @@ class Writer {
   WriterState wait(const std::function<bool(const WriterState&)>& condition);
 
  private:
-  enum class Task : std::uint8_t { kNone, kJournal, kCheckpoint, kRetention };
+  enum class Task : std::uint8_t { kNone, kOpen, kJournal, kCheckpoint, kRetention };
   using Lock = std::unique_lock<std::mutex>;
 
   void run();
   Task next_task() const;
   std::vector<const BatchJob*> ready_batches() const;
-  // These three are called locked, and unlock while they use the file.
+  // These are called locked, and unlock while they use the file.
+  Status open_file(Lock& lock);
   Status write_journal(Lock& lock);
   Status write_checkpoint(Lock& lock);
   Status drop_history(Lock& lock);
-  Status commit(Lock& lock, const std::function<void()>& work);
+  Status commit(Lock& lock, const LiveFile::Work& work);
   void note_outcome(Task task, const Status& outcome);
 
-  std::unique_ptr<WorldFile> file_;
+  LiveFile& file_;
   StoreSettings settings_;
   StoreHooks hooks_;
   std::int64_t journal_bytes_since_checkpoint_ = 0;

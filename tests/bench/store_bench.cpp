@@ -60,6 +60,24 @@ BENCHMARK(store_checkpoint)
     ->UseManualTime()
     ->Unit(benchmark::kMillisecond);
 
+// Opening a world whose checkpoint has a million records. Target: a few seconds.
+void store_open_records(benchmark::State& state) {
+  const ScratchFolder folder;
+  {
+    const std::unique_ptr<Game> game = saved_game(folder, {"store.keep_minutes=0"});
+    for (int i = 0; i < 1'000'000; ++i) {
+      std::ignore = game->change_record({"script", "key" + std::to_string(i), std::to_string(i)});
+    }
+    std::ignore = game->close();
+  }
+  for (auto _ : state) {
+    std::unique_ptr<Game> game;
+    state.SetIterationTime(seconds_of([&] { game = saved_game(folder, {}); }));
+    state.counters["records"] = static_cast<double>(game->records().table("script").size());
+  }
+}
+BENCHMARK(store_open_records)->Iterations(3)->UseManualTime()->Unit(benchmark::kMillisecond);
+
 double resident_megabytes() {
   long mapped_pages = 0;
   long resident_pages = 0;

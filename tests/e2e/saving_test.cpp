@@ -150,5 +150,30 @@ TEST_F(Saving, AtAFileSizeLimitTheServerRefusesWritesUntilThatIsRaised) {
   EXPECT_EQ(ask("count 0 0 0 9 9 9 wood")["cells"], 2);
 }
 
+TEST_F(Saving, AFirstStartThatIsKilledInItsSceneLeavesNothingToBeRefused) {
+  settings_.push_back("world.scene=" + scratch_.write("start.scene", "tick 1000000000").string());
+  server_.emplace(serve_arguments());
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(data_ + "/lock"); }));
+  end(SIGKILL);
+  scratch_.write("start.scene", "fill 1 1 1 1 1 1 wood");
+  start();
+  EXPECT_EQ(ask("cell 1 1 1")["block"], "wood");
+}
+
+TEST_F(Saving, AnEmptiedFileIsRefusedAndTheLogBesideItIsKept) {
+  start();
+  ask("fill 1 1 1 1 1 1 wood");
+  end(SIGKILL);
+  const std::string whole = contents_of(data_ + "/world.db");
+  scratch_.write("data/world.db", "");
+  Program refused(serve_arguments());
+  EXPECT_EQ(refused.wait(), 1);
+  EXPECT_THAT(refused.log(), HasSubstr("world.db is empty"));
+  EXPECT_EQ(report_of({"verify", data_})["exit"], 1);
+  scratch_.write("data/world.db", whole);
+  start();
+  EXPECT_EQ(ask("cell 1 1 1")["block"], "wood");
+}
+
 }  // namespace
 }  // namespace cindertide

@@ -1,4 +1,7 @@
+#include <sys/resource.h>
+
 #include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <set>
 
@@ -12,8 +15,6 @@ namespace {
 
 using nlohmann::json;
 using testing::AllOf;
-using testing::Contains;
-using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
@@ -134,77 +135,108 @@ TEST_F(Faults, ABackupThatDoesNotFitLeavesTheEarlierCopy) {
   EXPECT_EQ(must(replay_world(game_.folder / "backup", {}, game_.settings())).tick, Tick{0});
 }
 
-class Corruption : public testing::TestWithParam<bool> {};
+// Unlike FaultyDisk, this also denies SQLite the index of its log, as a full disk does.
+class NoRoom {
+ public:
+  NoRoom() {
+    getrlimit(RLIMIT_FSIZE, &old_);
+    const rlimit tight{1024, old_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &tight);
+  }
+  ~NoRoom() {
+    setrlimit(RLIMIT_FSIZE, &old_);
+    std::signal(SIGXFSZ, handler_);
+  }
+  NoRoom(const NoRoom&) = delete;
+  NoRoom& operator=(const NoRoom&) = delete;
 
-TEST_P(Corruption, OfAChunkIsNamedAndSetAsideAndTheRestPlays) {
+ private:
+  rlimit old_{};
+  decltype(SIG_IGN) handler_ = std::signal(SIGXFSZ, SIG_IGN);
+};
+
+// The parameter says whether the last run crashed.
+class StartOnAFullDisk : public testing::TestWithParam<bool> {};
+
+TEST_P(StartOnAFullDisk, ServesWhatIsSavedUnderNewRulesAndResumesWhenThereIsRoom) {
   SavedGame game;
-  game.overrides = {"store.keep_minutes=0"};
   game.open();
-  game.run("fill 0 0 0 95 9 40 stone; fill 40 1 1 42 3 1 water; fill 70 1 1 70 1 1 water");
-  if (GetParam()) game.run("unload 32 0 32 0");
-  game.stop();
-  game.flip_a_byte("chunks", "data", "x = 1 AND z = 0");
-  game.sql("CREATE TABLE evidence AS SELECT data FROM chunks WHERE x = 1 AND z = 0");
-  const std::string name = "chunk 1 0 0 of map 0 (from block 32 0 0)";
-  EXPECT_THAT(game.verify().problems, Contains(HasSubstr(name + " is corrupt")));
-
-  game.open();
-  game.run("load 32 0 32 0; tick 10");
-  EXPECT_THAT(game.log(), HasSubstr(name + " is corrupt"));
-  EXPECT_EQ(game.run("count 0 0 0 95 9 40 stone")["cells"], (96 * 10 * 41) - (32 * 10 * 32) - 1);
-  const json status = game.run("status");
-  EXPECT_EQ(status["store"]["corrupt_chunks"], 1);
-  EXPECT_EQ(status["ledger"]["water"],
-            json({{"present", 255}, {"queued", 0}, {"added", 2550}, {"removed", 2295}}));
-  game.run("fill 33 1 1 33 1 1 wood");
+  game.run("fill 1 1 1 1 1 1 wood; fill 99 1 1 99 1 1 wood; unload 99 1 99 1; tick 3");
+  GetParam() ? game.crash() : game.stop();
+  game.toml = "[[material]]\nname = 'marble'\n";
+  {
+    const NoRoom full;
+    game.open();
+    EXPECT_EQ(game.run("status")["store"]["failing"], true);
+    EXPECT_EQ(game.run("cell 1 1 1")["block"], "wood");
+    must(game->apply(command::Load{{}, Box::of(BlockPos{99, 1, 1})}));
+    EXPECT_EQ(game.run("cell 99 1 1")["block"], "wood");
+    EXPECT_THAT(game.attempt("fill 2 2 2 2 2 2 wood")["error"], HasSubstr("takes no changes"));
+    game.store().keep_changes(true);
+    EXPECT_THAT(game.attempt("fill 3 3 3 3 3 3 marble")["error"], HasSubstr("made but not saved"));
+    game.store().keep_changes(false);
+    EXPECT_THAT(game.verify().problems, IsEmpty());
+  }
+  must(game.store().wait_until_idle());
+  game.run("fill 4 4 4 4 4 4 wood; tick 3");
   const std::uint64_t hash = game.hash();
   game.open();
   EXPECT_EQ(game.hash(), hash);
-  game.restart();
-  EXPECT_EQ(game.hash(), hash);
-  EXPECT_THAT(game.verify().problems, IsEmpty());
-  EXPECT_THAT(game.verify().set_aside, ElementsAre(name));
-  EXPECT_EQ(game.ask_sql("SELECT count(*) FROM damaged JOIN evidence USING(data)"), 1);
+  EXPECT_EQ(game.run("cell 3 3 3")["block"], "marble");
+  EXPECT_TRUE(must(game.replay()).verified());
 }
 
-INSTANTIATE_TEST_SUITE_P(LoadedOrNot, Corruption, testing::Bool());
+INSTANTIATE_TEST_SUITE_P(CrashedOrNot, StartOnAFullDisk, testing::Bool());
 
-TEST(CorruptRows, OfOtherKindsCostOnlyWhatTheyHeld) {
-  struct Case {
-    const char *table, *column, *where, *name;
-    int wood;
-  };
-  for (const Case& each : std::initializer_list<Case>{
-           {"checkpoints", "state", "id = 2", "the state of the checkpoint at tick 5", 4},
-           {"checkpoints", "rules", "id = 2", "the rules of the checkpoint at tick 5", 4},
-           {"columns", "data", "x = 0", "the summary of column 0 0", 4},
-           {"records", "data", "key = CAST('key' AS BLOB)", "the record 'key' of 'table'", 4},
-           {"journal", "data", "id = 3", "batch 3 of the journal", 3}}) {
-    SCOPED_TRACE(each.name);
-    SavedGame game;
-    game.open();
-    must(game->change_record({"table", "key", "value"}));
-    game.run("fill 0 0 0 1 0 0 wood; tick 5");
-    game.restart();
-    game.run("fill 2 0 0 2 0 0 wood; tick 5; fill 3 0 0 3 0 0 wood");
-    game.kill();
-    game.flip_a_byte(each.table, each.column, each.where);
-    EXPECT_THAT(game.verify().problems, Contains(HasSubstr(each.name)));
-    game.open();
-    game.restart();
-    EXPECT_EQ(game.run("count 0 0 0 9 0 0 wood")["cells"], each.wood);
-    EXPECT_EQ(game.run("status")["tick"], 10);
-    EXPECT_THAT(game.verify().problems, IsEmpty());
-    EXPECT_THAT(game.verify().set_aside, ElementsAre(HasSubstr(each.name)));
-  }
-}
-
-TEST(CorruptRows, WithNoSoundCheckpointTheWorldIsRefusedAndNotMadeAnew) {
+TEST(Migration, OnAFullDiskWaitsForRoomAndComesBeforeTheFirstWrite) {
   SavedGame game;
   game.open();
-  game.kill();
-  game.flip_a_byte("checkpoints", "state", "1");
-  EXPECT_THAT(cause_of(game.try_open()), HasSubstr("restore a backup"));
+  game.run("fill 1 1 1 1 1 1 wood");
+  game.stop();
+  game.sql("PRAGMA user_version = 1");
+  const std::string before = contents_of(world_file_in(game.folder));
+  {
+    const NoRoom full;
+    game.open();
+    EXPECT_EQ(game.run("cell 1 1 1")["block"], "wood");
+    must(game->change_record({"places", "ada", "here"}, WhenFull::kKeep));
+    EXPECT_FALSE(game->wait_until_durable());
+    EXPECT_TRUE(contents_of(world_file_in(game.folder)) == before);
+  }
+  must(game->wait_until_durable());
+  game.stop();
+  EXPECT_EQ(game.ask_sql("PRAGMA user_version"), kFormatVersion);
+  Database old(old_file_in(game.folder, 1), Access::kReadAtRest);
+  EXPECT_EQ(old.number("PRAGMA user_version"), 1);
+  EXPECT_EQ(old.number("SELECT count(*) FROM records WHERE key = CAST('ada' AS BLOB)"), 0);
+}
+
+TEST(Backup, WhileNothingCanBeSavedHoldsAllThatWas) {
+  SavedGame game;
+  game.open();
+  game.run("fill 1 1 1 1 1 1 wood; tick 3");
+  const std::uint64_t hash = game.hash();
+  game.stop();
+  std::optional<ReadLock> reading;
+  {
+    const NoRoom full;
+    game.open();
+    game->tick();
+    // Keeps the writer out once there is room for the copy.
+    ASSERT_TRUE(eventually([&] { return reading.emplace(game.folder).access() != Access::kRead; }));
+  }
+  const json copy = game.run("backup copy");
+  EXPECT_EQ(copy["tick"], 3);
+  EXPECT_EQ(copy["hash"], hash_text(hash));
+  EXPECT_TRUE(game.store().counters().failing);
+}
+
+TEST_F(Faults, AFirstStartThatFindsNoRoomLeavesNothingToBeRefused) {
+  disk_.fill_after(2);
+  EXPECT_THAT(cause_of(game_.try_open()), HasSubstr("disk is full"));
+  EXPECT_FALSE(std::filesystem::exists(game_.folder));
+  disk_.make_room();
+  EXPECT_TRUE(game_.try_open());
 }
 
 // Numbered edits to one world, through a chain of crashes. Edit n sets a block of its own, adds a

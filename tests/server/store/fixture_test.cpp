@@ -185,7 +185,8 @@ TEST(Fixture, DISABLED_IsWrittenForThisBuild) {
   play_half(game, kHalves[1]);
   const fs::path folder = this_builds_fixture();
   must(back_up_world(game.folder, folder, game.settings()));
-  fs::remove(folder / "lock");
+  fs::permissions(folder, fs::perms{0755});
+  fs::permissions(world_file_in(folder), fs::perms{0644});
   std::ofstream(folder / "replies.json") << replies.dump(1) << '\n';
 }
 
@@ -228,6 +229,37 @@ TEST(Fixture, OfEveryReleaseHasTheCheckpointThatItWasSavedWith) {
     json now = checkpoint_replies(game);
     for (const auto& [key, value] : saved.items()) EXPECT_EQ(now[key], value) << key;
   }
+}
+
+TEST(Fixture, OfAnEarlierFormatIsLeftAloneByTheToolsAndMigratedOnceWithACopyKept) {
+  SavedGame game;
+  fs::copy(fixtures() / "format-1-rules-1", game.folder);
+  // A log that holds a change, as a crash leaves.
+  {
+    WorldFile file(world_file_in(game.folder), Access::kWrite);
+    file.put_record("bans", "in the log", file.checkpoints().back().id, "");
+    file.database().keep_log_on_close();
+  }
+  const auto before = game.files();
+  const VerifyReport old = game.verify();
+  must(back_up_world(game.folder, game.path("copy"), game.settings()));
+  EXPECT_TRUE(game.files() == before);
+
+  game.open();
+  const fs::path kept = old_file_in(game.folder, 1);
+  EXPECT_THAT(game.log(), testing::HasSubstr("the old file is kept as " + kept.string()));
+  EXPECT_EQ(game.ask_sql("PRAGMA user_version"), kFormatVersion);
+  EXPECT_EQ(fs::status(kept).permissions(), fs::perms{0600});
+  const std::string bytes = contents_of(kept);
+  game.run("tick 1");
+  game.restart();
+  EXPECT_TRUE(contents_of(kept) == bytes);
+
+  SavedGame back;
+  back.write("data/world.db", bytes);
+  EXPECT_EQ(back.ask_sql("PRAGMA user_version"), 1);
+  EXPECT_EQ(back.ask_sql("SELECT count(*) FROM records WHERE key = CAST('in the log' AS BLOB)"), 1);
+  EXPECT_EQ(back.verify().world.value().hash, old.world.value().hash);
 }
 
 // The journal runs under this build's rules, so this asks only what any rules must give.

@@ -1,7 +1,3 @@
-#include <unistd.h>
-
-#include <cstdlib>
-
 #include "server/store/chunk_codec.h"
 #include "server/store/codec.h"
 #include "sim/tick/census.h"
@@ -12,8 +8,6 @@
 namespace cindertide {
 namespace {
 
-namespace fs = std::filesystem;
-using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -100,68 +94,6 @@ TEST(Records, NameTheLimitThatAChangeWouldBreak) {
   EXPECT_TRUE(records.check({"more", "k", "v"}));
   EXPECT_LT(number_key(255), number_key(256));
   EXPECT_EQ(key_number(number_key(UINT64_MAX - 1)), UINT64_MAX - 1);
-}
-
-TEST(Folder, TakesOneServerAtATimeWhateverItsName) {
-  SavedGame first;
-  SavedGame second;
-  first.folder = second.folder = first.path("a/what? 100% #1");
-  first.open();
-  EXPECT_THAT(cause_of(second.try_open()), AllOf(HasSubstr("in use"), HasSubstr("100% #1")));
-  first.run("fill 1 1 1 1 1 1 wood");
-  first.kill();
-  second.open();
-  EXPECT_EQ(second.run("cell 1 1 1")["block"], "wood");
-  EXPECT_TRUE(fs::exists(first.folder / "world.db"));
-}
-
-TEST(Folder, ANewerFormatOrAForeignFileIsRefusedAndLeftAsItWas) {
-  SavedGame game;
-  game.open();
-  game.stop();
-  const auto expect_refusal = [&](const char* cause) {
-    const std::string before = contents_of(game.folder / "world.db");
-    EXPECT_THAT(cause_of(game.try_open()), HasSubstr(cause));
-    EXPECT_THAT(cause_of(game.replay()), HasSubstr(cause));
-    EXPECT_TRUE(contents_of(game.folder / "world.db") == before);
-  };
-  game.sql("PRAGMA user_version = 99");
-  expect_refusal("format version 99, which is newer");
-  game.sql("PRAGMA application_id = 1");
-  expect_refusal("is not a Cindertide world");
-  game.write("data/world.db", std::string(5000, 'x'));
-  expect_refusal("not a database");
-}
-
-// Root may write anywhere, so root takes another's rights for a while.
-class AsOrdinaryUser {
- public:
-  AsOrdinaryUser() : was_root_(geteuid() == 0 && seteuid(54321) == 0) {}
-  ~AsOrdinaryUser() {
-    if (was_root_ && seteuid(0) != 0) std::abort();
-  }
-
- private:
-  bool was_root_;
-};
-
-TEST(Folder, OneThatCannotBeWrittenIsNamedWithTheUidAndCanStillBeVerified) {
-  SavedGame game;
-  game.open();
-  game.stop();
-  const Settings settings = game.settings();
-  fs::permissions(game.path(""), fs::perms::group_exec | fs::perms::others_exec,
-                  fs::perm_options::add);
-  fs::permissions(game.folder / "world.db", fs::perms{0444});
-  fs::permissions(game.folder, fs::perms{0555});
-  {
-    const AsOrdinaryUser user;
-    if (geteuid() == 0) GTEST_SKIP() << "this root cannot take another UID";
-    EXPECT_THAT(cause_of(Game::open(settings, {})),
-                HasSubstr(game.folder.string() + " as UID " + std::to_string(geteuid())));
-    EXPECT_THAT(must(verify_world(game.folder, settings)).problems, testing::IsEmpty());
-  }
-  fs::permissions(game.folder, fs::perms::owner_all);
 }
 
 constexpr const char* kMarble = "[[material]]\nname = 'marble'\n";
@@ -280,6 +212,27 @@ TEST(ChangedMaps, TheSavedOnesStandUnlessTheConfigContradictsThem) {
   game.open();
   EXPECT_EQ(game.hash(), hash);
   EXPECT_EQ(game.run("fill 1 1 1 1 1 1 dirt map=attic; cell 1 1 1 map=cellar")["block"], "wood");
+}
+
+TEST(ChangedMaps, ServeRefusesAWorldThatIsVoidOnlyByTheDefaultOfExecUntilTheGeneratorIsGiven) {
+  SavedGame game;
+  const auto serve = [&](std::vector<std::string> overrides) {
+    game.kill();
+    const auto opened = open_game(must(load_settings({.mode = RunMode::kServe,
+                                                      .overrides = std::move(overrides),
+                                                      .data_folder = game.folder})),
+                                  {});
+    if (opened) must((*opened)->store()->wait_until_idle());
+    return cause_of(opened);
+  };
+  game.open();
+  game.run("op ann");
+  game.restart();
+  EXPECT_THAT(serve({}), HasSubstr("--set world.generator=void"));
+  EXPECT_EQ(serve({"world.generator=void"}), "success");
+  EXPECT_EQ(serve({}), "success");
+  game.open();
+  EXPECT_EQ(serve({}), "success");
 }
 
 // Rewrites the folder as if a build with other versions had saved it.

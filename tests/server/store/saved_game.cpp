@@ -41,6 +41,24 @@ void SavedGame::stop() {
   kill();
 }
 
+void SavedGame::crash() {
+  must(store().wait_until_idle());
+  const std::filesystem::path wreck = path("wreck");
+  std::filesystem::copy(folder, wreck, std::filesystem::copy_options::recursive);
+  kill();
+  std::filesystem::remove_all(folder);
+  std::filesystem::rename(wreck, folder);
+}
+
+std::map<std::string, std::string> SavedGame::files() const {
+  std::map<std::string, std::string> all;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    all[entry.path().lexically_relative(folder)] =
+        entry.is_regular_file() ? contents_of(entry.path()) : "";
+  }
+  return all;
+}
+
 void SavedGame::restart() {
   stop();
   open();
@@ -81,7 +99,7 @@ void SavedGame::sql(const std::string& statements) const {
 }
 
 std::int64_t SavedGame::ask_sql(const std::string& query) const {
-  return Database(world_file_in(folder), Access::kRead).number(query);
+  return Database(world_file_in(folder), ReadLock(folder).access()).number(query);
 }
 
 void SavedGame::flip_a_byte(const std::string& table, const std::string& column,

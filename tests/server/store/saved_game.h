@@ -49,6 +49,8 @@ class SavedGame {
   void stop();
   // With all that is not durable lost.
   void kill() { game_.reset(); }
+  // As kill(), and the files are left as `kill -9` leaves them: with SQLite's log not folded in.
+  void crash();
   void restart();
 
   Game& operator*() { return *game_; }
@@ -65,6 +67,8 @@ class SavedGame {
 
   Result<ReplayReport> replay(const ReplayOptions& options = {});
   VerifyReport verify();
+  // Every file in the folder and below, by its name there.
+  std::map<std::string, std::string> files() const;
   // These two are for a folder with no game running.
   void sql(const std::string& statements) const;
   void flip_a_byte(const std::string& table, const std::string& column,
