@@ -163,6 +163,7 @@ void FolderLock::lock_file(const fs::path& folder) {
     // With no room even for this, the folder's own lock still keeps a second server from writing.
     if (!file_ && (errno == ENOSPC || errno == EDQUOT)) return;
     made_file_ = true;
+    fchmod(file_.get(), kFileMode);
   }
   if (!file_) fail_unwritable(folder / kLockName);
   if (!try_lock(file_, LOCK_EX, folder)) fail_in_use(folder);

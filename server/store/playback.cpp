@@ -77,8 +77,12 @@ void Playback::start_before(Tick tick) {
   if (all.empty()) throw StoreFailure(file_->database().file().string() + " holds no world yet");
   auto start = all.begin();
   while (start + 1 != all.end() && (start + 1)->tick < tick) ++start;
-  for (; !try_start(*start); --start) {
-    if (start->fresh || start == all.begin()) fail_corrupt(*start);
+  const bool from_oldest = start == all.begin();
+  while (!try_start(*start)) {
+    if (from_oldest ? start + 1 == all.end() : start->fresh || start == all.begin()) {
+      fail_corrupt(*start);
+    }
+    start += from_oldest ? 1 : -1;
   }
   ahead_.assign(start + 1, all.end());
 }

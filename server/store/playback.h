@@ -44,7 +44,7 @@ class Playback {
 
   // One of these four comes first.
   void start_new(WorldRules rules);
-  // At the newest sound checkpoint from before that tick, or failing that the oldest.
+  // At the newest sound checkpoint from before that tick, or failing that the oldest sound one.
   void start_before(Tick tick);
   // As if there were no later checkpoint. False if this one is corrupt.
   bool start_only_from(const CheckpointRow& checkpoint) { return try_start(checkpoint); }

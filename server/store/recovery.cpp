@@ -50,7 +50,9 @@ Recovery recover(const std::shared_ptr<WorldFile>& file, ThreadPool& pool, bool 
   Recovery direct = prepare();
   direct.playback->start_before(Tick{UINT64_MAX});
   direct.playback->play();
-  const std::vector<StoredRow> lost = direct.damage->losses();
+  std::vector<StoredRow> lost = direct.damage->losses();
+  // These may be in columns that are not loaded, and so have not been read.
+  std::ranges::move(file->damaged_recent_chunks(), std::back_inserter(lost));
   if (lost.empty()) return direct;
 
   if (std::optional<Recovery> rebuilt = rebuild(prepare, lost, file->checkpoints())) {
@@ -60,7 +62,7 @@ Recovery recover(const std::shared_ptr<WorldFile>& file, ThreadPool& pool, bool 
     return *std::move(rebuilt);
   }
   const auto is_set_aside = [&](const StoredRow& row) { return direct.damage->is_set_aside(row); };
-  if (std::ranges::all_of(lost, is_set_aside)) return direct;
+  if (std::ranges::all_of(direct.damage->losses(), is_set_aside)) return direct;
   throw StoreFailure(printable(file->database().file().string()) +
                      " is damaged: " + list_problems(direct.damage->problems()) +
                      ". Nothing was changed: restore a backup, or go on without what is lost, in "

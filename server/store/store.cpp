@@ -74,7 +74,9 @@ void Store::load(const Settings& settings, ThreadPool& pool) {
   file_.wait_for_readers();
   writer_->start();
   // If it fails, the world is served all the same, and takes no changes until it works.
-  writer_->wait([](const WriterState& state) { return state.open || state.failure; });
+  writer_->wait([&](const WriterState& state) {
+    return state.failure || (state.open && state.checkpoint == last_checkpoint_.id);
+  });
 }
 
 void Store::adopt(RestoredWorld world) {

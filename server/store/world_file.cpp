@@ -234,6 +234,20 @@ std::vector<StoredRow> WorldFile::damaged() {
   return all;
 }
 
+std::vector<StoredRow> WorldFile::damaged_recent_chunks() {
+  std::vector<StoredRow> all;
+  if (database_.number("SELECT count(*) FROM damaged") == 0) return all;
+  const std::vector<CheckpointRow> history = checkpoints();
+  for (Rows rows = database_.query("SELECT map, x, y, z, data, checkpoint FROM chunks WHERE "
+                                   "checkpoint > ? AND data IN (SELECT data FROM damaged)",
+                                   history.front().id);
+       rows.next();) {
+    StoredRow present = chunk(chunk_in(rows), history.back().id);
+    if (present.checkpoint == rows.integer(5)) all.push_back(std::move(present));
+  }
+  return all;
+}
+
 // Rows are replaced, since a commit that reported failure may have happened all the same.
 std::size_t WorldFile::put_batch(BatchId id, std::string_view bytes) {
   const std::string blob = seal(bytes, hash_values(id));

@@ -89,6 +89,8 @@ class WorldFile {
   BatchId last_batch();
   // The rows that were set aside.
   std::vector<StoredRow> damaged();
+  // Those of them that are the world's present chunks, if written since its history began.
+  std::vector<StoredRow> damaged_recent_chunks();
 
   // These five seal what they are given, and return the bytes that they add. A summary or chunk
   // that repeats the one before it is left out.

@@ -151,7 +151,9 @@ TEST_F(Saving, AtAFileSizeLimitTheServerRefusesWritesUntilThatIsRaised) {
 }
 
 TEST_F(Saving, AFirstStartThatIsKilledInItsSceneLeavesNothingToBeRefused) {
-  settings_.push_back("world.scene=" + scratch_.write("start.scene", "tick 1000000000").string());
+  std::string endless;
+  while (endless.size() < 100'000) endless += "tick 1000000\n";
+  settings_.push_back("world.scene=" + scratch_.write("start.scene", endless).string());
   server_.emplace(serve_arguments());
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(data_ + "/lock"); }));
   end(SIGKILL);

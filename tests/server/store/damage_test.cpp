@@ -109,6 +109,21 @@ TEST(CorruptRows, ThatTheHistoryCanRebuildCostNothing) {
   }
 }
 
+TEST(CorruptRows, AChunkThatWasNotLoadedIsRebuiltInTheCopyThatReplayWrites) {
+  SavedGame game;
+  game.open();
+  game.run("fill 33 1 1 34 1 1 wood; unload 32 0 32 0; tick 5");
+  game.restart();
+  game.run("tick 5");
+  game.stop();
+  game.flip_a_byte("chunks", "data", "x = 1 AND z = 0");
+  salvage(game);
+  game.open();
+  game.restart();
+  EXPECT_EQ(game.run("load 32 0 32 0; count 32 0 0 63 9 9 wood")["cells"], 2);
+  EXPECT_EQ(game.run("status")["tick"], 10);
+}
+
 TEST(CorruptRows, ABanThatCannotBeRebuiltStopsTheStart) {
   SavedGame game;
   game.overrides = {"store.keep_minutes=0"};
@@ -136,6 +151,15 @@ TEST(CorruptRows, ABatchOfTheJournalThatIsCorruptOrGoneStopsTheStart) {
     EXPECT_THAT(game.verify().problems, IsEmpty());
     EXPECT_THAT(game.verify().set_aside, ElementsAre("batch 3 of the journal"));
   }
+}
+
+TEST(CorruptRows, TheOldestCheckpointIsPassedOverAndTheCopyCanBeBackedUp) {
+  SavedGame game;
+  build_and_kill(game);
+  game.flip_a_byte("checkpoints", "state", "id = 1");
+  EXPECT_FALSE(must(game.replay()).verified());
+  salvage(game);
+  EXPECT_EQ(must(back_up_world(game.folder, game.path("copy"), game.settings())).tick, Tick{10});
 }
 
 TEST(CorruptRows, WithNoSoundCheckpointTheWorldIsRefusedAndNotMadeAnew) {
