@@ -12,13 +12,36 @@ namespace {
 
 constexpr std::size_t kProblemsListed = 3;
 
-void check_structure(WorldFile& file, std::vector<std::string>& problems) {
-  for (Rows rows = file.database().query("PRAGMA integrity_check(20)"); rows.next();) {
+// `scope` is a table, or the most problems to give.
+std::vector<std::string> integrity_check(WorldFile& file, const std::string& scope) {
+  std::vector<std::string> problems;
+  for (Rows rows = file.database().query("PRAGMA integrity_check(" + scope + ")"); rows.next();) {
     if (rows.bytes(0) != "ok") problems.push_back("SQLite reports: " + printable(rows.bytes(0)));
   }
+  return problems;
 }
 
 }  // namespace
+
+std::vector<std::string> structure_problems(WorldFile& file) { return integrity_check(file, "20"); }
+
+std::vector<std::string> index_problems(WorldFile& file) {
+  std::vector<std::string> problems = integrity_check(file, "columns");
+  for (const std::string table : {"chunks", "records"}) {
+    const auto totals_in = [&](const std::string& index) {
+      Rows rows = file.database().query(std::string("SELECT count(*), total(checkpoint) FROM ")
+                                            .append(table)
+                                            .append(" INDEXED BY ")
+                                            .append(index));
+      rows.next();
+      return std::pair(rows.integer(0), rows.integer(1));
+    };
+    if (totals_in("sqlite_autoindex_" + table + "_1") != totals_in(table + "_by_age")) {
+      problems.push_back("the indices of the table " + in_quotes(table) + " disagree");
+    }
+  }
+  return problems;
+}
 
 void check_rows(WorldFile& file, DamageLog& damage, const StoreHooks& hooks) {
   LongWork progress(hooks, "verifying");
@@ -58,7 +81,7 @@ std::vector<std::string> find_problems(WorldFile& file, DamageLog& damage,
                                        const StoreHooks& hooks) {
   std::vector<std::string> problems;
   const Status readable = attempt([&] {
-    check_structure(file, problems);
+    problems = structure_problems(file);
     check_rows(file, damage, hooks);
   });
   if (hooks.stopping()) require(readable);

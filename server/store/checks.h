@@ -8,6 +8,11 @@
 
 namespace cindertide {
 
+// What SQLite finds wrong with its own pages and indices. It reads the whole file.
+std::vector<std::string> structure_problems(WorldFile& file);
+// Of those, the ones that would hide a row, and so get past its checksum. It reads no chunk.
+std::vector<std::string> index_problems(WorldFile& file);
+
 // Reports each row that is corrupt or missing, in the world or in its history.
 void check_rows(WorldFile& file, DamageLog& damage, const StoreHooks& hooks);
 

@@ -9,6 +9,13 @@
 namespace cindertide {
 namespace {
 
+[[noreturn]] void fail_damaged(WorldFile& file, const std::vector<std::string>& problems) {
+  throw StoreFailure(printable(file.database().file().string()) +
+                     " is damaged: " + list_problems(problems) +
+                     ". Nothing was changed: restore a backup, or go on without what is lost, in "
+                     "the folder that `cindertide replay DATA --out DIR` writes");
+}
+
 // The newest checkpoint from before any of the rows was written, if the journal leads on from it.
 std::optional<CheckpointRow> checkpoint_before(const std::vector<StoredRow>& rows,
                                                const std::vector<CheckpointRow>& all) {
@@ -42,6 +49,7 @@ std::optional<Recovery> rebuild(const std::function<Recovery()>& prepare,
 
 Recovery recover(const std::shared_ptr<WorldFile>& file, ThreadPool& pool, bool simd,
                  const StoreHooks& hooks) {
+  if (const auto problems = index_problems(*file); !problems.empty()) fail_damaged(*file, problems);
   const auto prepare = [&] {
     Recovery recovery{std::make_unique<DamageLog>(hooks, file->damaged())};
     recovery.playback = std::make_unique<Playback>(file, pool, simd, hooks, *recovery.damage);
@@ -63,10 +71,7 @@ Recovery recover(const std::shared_ptr<WorldFile>& file, ThreadPool& pool, bool 
   }
   const auto is_set_aside = [&](const StoredRow& row) { return direct.damage->is_set_aside(row); };
   if (std::ranges::all_of(direct.damage->losses(), is_set_aside)) return direct;
-  throw StoreFailure(printable(file->database().file().string()) +
-                     " is damaged: " + list_problems(direct.damage->problems()) +
-                     ". Nothing was changed: restore a backup, or go on without what is lost, in "
-                     "the folder that `cindertide replay DATA --out DIR` writes");
+  fail_damaged(*file, direct.damage->problems());
 }
 
 }  // namespace cindertide

@@ -66,6 +66,7 @@ void write_replayed(Inspection& inspection, const std::filesystem::path& folder,
                     const StoreHooks& hooks) {
   const JournalPlace& place = inspection.playback.place();
   const auto trim = [&](WorldFile& copy) {
+    if (!structure_problems(copy).empty()) copy.database().execute("REINDEX");
     migrate(copy);
     copy.drop_checkpoints_after(inspection.playback.world().checkpoint.id);
     copy.drop_batches_after(place.batch - 1);

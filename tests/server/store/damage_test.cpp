@@ -136,6 +136,22 @@ TEST(CorruptRows, ABanThatCannotBeRebuiltStopsTheStart) {
   EXPECT_EQ(game.run("count 0 0 0 9 0 0 wood")["cells"], 4);
 }
 
+TEST(CorruptRows, AnIndexThatHidesABanStopsTheStartAndIsRebuiltInTheCopy) {
+  SavedGame game;
+  build_and_kill(game);
+  const std::int64_t page =
+      game.ask_sql("SELECT rootpage FROM sqlite_master WHERE name = 'sqlite_autoindex_records_1'");
+  std::string bytes = contents_of(world_file_in(game.folder));
+  // The entry's checkpoint follows its table and key.
+  const std::string_view entry = "bansvandal";
+  bytes.at(bytes.find(entry, (page - 1) * game.ask_sql("PRAGMA page_size")) + entry.size()) = 99;
+  game.write("data/world.db", bytes);
+  expect_refused_untouched(game, "'records'");
+  salvage(game);
+  game.open();
+  EXPECT_EQ(game->records().find("bans", "vandal"), "arson");
+}
+
 TEST(CorruptRows, ABatchOfTheJournalThatIsCorruptOrGoneStopsTheStart) {
   for (const bool gone : {false, true}) {
     SavedGame game;
