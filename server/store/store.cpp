@@ -113,7 +113,7 @@ Status Store::begin() {
 
 Status Store::check_writable() {
   const std::optional<Error> failure = writer_->state().failure;
-  if (!failure || keeps_changes_) return Ok{};
+  if (!failure) return Ok{};
   ++refusals_;
   return Error{"the world cannot be saved, so it takes no changes: " + failure->message};
 }

@@ -35,9 +35,8 @@ class Store {
   bool is_new() const { return last_checkpoint_.id == 0; }
   // Blocks until its first checkpoint is written.
   Status begin();
-  // Fails while the disk does, unless changes are kept: those are saved when there is room.
+  // Fails while the disk does.
   Status check_writable();
-  void keep_changes(bool keep) { keeps_changes_ = keep; }
   std::function<void()> read_ahead(ColumnAddress column) const;
 
   // As Game's.
@@ -111,7 +110,6 @@ class Store {
   bool changed_since_checkpoint_ = false;
 
   Copy copy_ = Copy::kFree;
-  bool keeps_changes_ = false;
   std::uint64_t refusals_ = 0;
 };
 

@@ -172,17 +172,16 @@ TEST_P(StartOnAFullDisk, ServesWhatIsSavedUnderNewRulesAndResumesWhenThereIsRoom
     must(game->apply(command::Load{{}, Box::of(BlockPos{99, 1, 1})}));
     EXPECT_EQ(game.run("cell 99 1 1")["block"], "wood");
     EXPECT_THAT(game.attempt("fill 2 2 2 2 2 2 wood")["error"], HasSubstr("takes no changes"));
-    game.store().keep_changes(true);
-    EXPECT_THAT(game.attempt("fill 3 3 3 3 3 3 marble")["error"], HasSubstr("made but not saved"));
-    game.store().keep_changes(false);
+    must(game->change_record({"script", "loads", "1"}, WhenFull::kKeep));
     EXPECT_THAT(game.verify().problems, IsEmpty());
   }
   must(game.store().wait_until_idle());
-  game.run("fill 4 4 4 4 4 4 wood; tick 3");
+  game.run("fill 3 3 3 3 3 3 marble; tick 3");
   const std::uint64_t hash = game.hash();
   game.open();
   EXPECT_EQ(game.hash(), hash);
   EXPECT_EQ(game.run("cell 3 3 3")["block"], "marble");
+  EXPECT_EQ(game->records().find("script", "loads"), "1");
   EXPECT_TRUE(must(game.replay()).verified());
 }
 
