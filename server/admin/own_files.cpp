@@ -31,7 +31,8 @@ bool is_own_file(const AdminSettings& admin, const std::filesystem::path& named)
     const std::string step = first_step(own, file);
     if (first_step(own, admin.folder) == "..") return step != "..";
     // admin.folder is the data folder, or inside it.
-    return step.starts_with("world.db") || step == "lock" || step == "backup";
+    return step.starts_with("world.db") || step.starts_with("world-format-") || step == "lock" ||
+           step == "backup";
   });
 }
 

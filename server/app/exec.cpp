@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "server/admin/commands.h"
 #include "server/admin/console.h"
 #include "server/admin/line_splitter.h"
 #include "server/app/exit_status.h"
@@ -20,6 +21,7 @@
 #include "server/config/settings.h"
 #include "server/game/game.h"
 #include "server/script/scripts.h"
+#include "server/session/places.h"
 #include "server/store/reporting.h"
 
 namespace cindertide {
@@ -39,13 +41,23 @@ Status print_now(std::string_view text) {
   return stream_failure("write", "standard output");
 }
 
+ConsoleOptions exec_options(Game& game) {
+  // The bodies of those who were playing at a crash must come to no harm in their absence.
+  const auto before_time_moves = [&game](const CommandSpec& command, const Arguments&) -> Status {
+    if (command.name == "tick" || command.name == "settle") retire_stranded_players(game);
+    return Ok{};
+  };
+  return {.style = isatty(STDOUT_FILENO) != 0 ? ReplyStyle::kText : ReplyStyle::kJson,
+          .stopping = stop_requested,
+          .vet = before_time_moves};
+}
+
 // Runs each line of an input as soon as it is whole, so that a program can converse with it.
 class Script {
  public:
   Script(Game& game, int input, std::string name)
       : game_(game),
-        console_(game, {.style = isatty(STDOUT_FILENO) != 0 ? ReplyStyle::kText : ReplyStyle::kJson,
-                        .stopping = stop_requested}),
+        console_(game, exec_options(game)),
         input_(input),
         name_(std::move(name)),
         interactive_(isatty(input) != 0 && isatty(STDOUT_FILENO) != 0) {}

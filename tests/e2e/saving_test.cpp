@@ -60,8 +60,13 @@ TEST_F(Saving, AKilledServerKeepsItsRepliesReplaysExactlyAndLeavesNoPlayersBody)
   const json replay = report_of({"replay", data_});
   EXPECT_EQ(replay["verified"], true);
   EXPECT_EQ(replay["exit"], 0);
+  std::filesystem::copy(data_, data_ + "-copy");
   start();
   EXPECT_EQ(ask("cell 1 1 1")["block"], "wood");
+  EXPECT_EQ(ask("status")["bodies"], 0);
+  server_.emplace(std::vector<std::string>{"exec", "--data", data_ + "-copy"});
+  EXPECT_EQ(ask("status")["bodies"], 3);
+  ask("tick 1");
   EXPECT_EQ(ask("status")["bodies"], 0);
 }
 
