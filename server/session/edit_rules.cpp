@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "server/config/reader/text.h"
+
 namespace cindertide {
 namespace {
 
@@ -31,6 +33,28 @@ bool holds_a_body(const Simulation& simulation, MapId map, BlockPos pos) {
       });
 }
 
+// `rule` says what the action takes, and `fitting` names all of that.
+EditRefusal wrong_substance(const Catalog& catalog, const std::string& name, const char* rule,
+                            std::span<const std::string_view> fitting) {
+  std::string reason = rule;
+  if (catalog.find_substance(name)) {
+    reason += ", and " + name + " is not one";
+  } else if (name.empty()) {
+    reason += ", and the edit names none";
+  } else {
+    reason = "there is no material or fluid named " + in_quotes(name) + suggestion(name, fitting);
+  }
+  return {EditVerdict::kWrongSubstance, std::move(reason)};
+}
+
+std::vector<std::string_view> solid_names(const Catalog& catalog) {
+  std::vector<std::string_view> names;
+  for (const Material& material : catalog.materials) {
+    if (material.solid) names.emplace_back(material.name);
+  }
+  return names;
+}
+
 Judgement judge_dig(MapId map, const Edit& edit, const Material& present) {
   if (!present.solid)
     return EditRefusal{EditVerdict::kWrongTarget, "there is nothing to dig there"};
@@ -42,7 +66,8 @@ Judgement judge_build(const Simulation& simulation, MapId map, const Edit& edit,
   const Catalog& catalog = simulation.world().catalog();
   const std::optional<MaterialId> material = catalog.find_material(edit.substance);
   if (!material || !catalog[*material].solid) {
-    return EditRefusal{EditVerdict::kWrongSubstance, "only a solid material can be built with"};
+    return wrong_substance(catalog, edit.substance, "only a solid material can be built with",
+                           solid_names(catalog));
   }
   if (present.solid)
     return EditRefusal{EditVerdict::kWrongTarget, "there is a block there already"};
@@ -54,7 +79,10 @@ Judgement judge_build(const Simulation& simulation, MapId map, const Edit& edit,
 
 Judgement judge_pour(const Catalog& catalog, MapId map, const Edit& edit) {
   const std::optional<FluidTypeId> fluid = catalog.find_fluid(edit.substance);
-  if (!fluid) return EditRefusal{EditVerdict::kWrongSubstance, "only a fluid can be poured"};
+  if (!fluid) {
+    return wrong_substance(catalog, edit.substance, "only a fluid can be poured",
+                           names_of(catalog.fluids));
+  }
   return command::Pour{map, edit.pos, *fluid};
 }
 

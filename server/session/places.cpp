@@ -1,6 +1,8 @@
 #include "server/session/places.h"
 
+#include "server/game/rights.h"
 #include "server/store/codec.h"
+#include "sim/physics/free_place.h"
 #include "sim/world/generator.h"
 
 namespace cindertide {
@@ -18,6 +20,8 @@ struct Place {
   double health = 0;
   // Later places have higher ones.
   std::uint64_t number = 0;
+  // What was over the body. If the place is built on meanwhile, it returns to no room above this.
+  std::int32_t ceiling = 0;
 };
 
 std::optional<Place> place_of(const Game& game, std::string_view identity) {
@@ -41,34 +45,52 @@ void keep_place(Game& game, const std::string& identity, const Body& body) {
     change({kOrderTable, order.begin()->first});
   }
   change({kOrderTable, number_key(number), identity});
-  change({kPlacesTable, identity, to_bytes(Place{body.map, body.position, body.health, number})});
+  const std::int32_t ceiling = game.simulation().physics().ceiling_over(body);
+  change({kPlacesTable, identity,
+          to_bytes(Place{body.map, body.position, body.health, number, ceiling})});
 }
 
-// The lowest height, from that of `feet` up, at which nothing solid is within the body.
-double first_room(const World& world, const MapSpec& map, Vec3 feet, double height) {
-  const BlockPos start = block_of(feet);
-  for (int z = start.z; z < map.height && z < feet.z + height; ++z) {
-    const std::optional<MaterialId> block = world.block_at(map.id, {start.x, start.y, z});
-    if (block && world.catalog()[*block].solid) feet.z = z + 1;
-  }
-  return feet.z;
-}
-
-Result<Vec3> load_room(Game& game, MapId map, Vec3 feet, EntityKindId kind) {
-  const Result<Outcome> loaded = game.apply(command::Load{map, Box::of(block_of(feet))});
+// Ground that is laid over the spawn point, with only sky above, is where players are meant to
+// start, even if a region begins there.
+Result<Vec3> load_spawn_point(Game& game, const MapSpec& map) {
+  const Vec3 feet = spawn_point(map);
+  const BlockPos cell = block_of(feet);
+  const Result<Outcome> loaded = game.apply(command::Load{map.id, Box::of(cell)});
   if (!loaded) return loaded.error();
   const World& world = game.world();
-  feet.z = first_room(world, *world.find_map(map), feet, world.catalog()[kind].height);
-  return feet;
+  const std::optional<BlockPos> top = world.top_block(map.id, cell.x, cell.y);
+  if (!top || top->z < cell.z) return feet;
+  bool all_solid = true;
+  for_each_cell({cell, *top}, [&](BlockPos pos) {
+    all_solid = all_solid && world.catalog()[world.block_at(map.id, pos).value_or(kAir)].solid;
+  });
+  return all_solid ? Vec3{feet.x, feet.y, top->z + 1.0} : feet;
 }
 
-// If any of this fails, the body stays at the spawn point, which is also where it will respawn.
+std::optional<Vec3> load_safe_place(Game& game, const Place& place, EntityKindId kind,
+                                    std::string_view identity) {
+  const World& world = game.world();
+  const MapSpec* map = world.find_map(place.map);
+  if (map == nullptr) return std::nullopt;
+  const Shape shape = Shape::of(world.catalog()[kind]);
+  const Box footprint = cells_of(shape, {place.feet.x, place.feet.y, 0}).clipped(map->bounds());
+  if (!game.apply(command::Load{place.map, footprint})) return std::nullopt;
+  const std::optional<Vec3> feet =
+      game.simulation().physics().safe_place(kind, place.map, place.feet, place.ceiling);
+  // A vault may have been built and protected over the place itself.
+  const bool is_lifted_in =
+      feet && is_buried(world, place.map, shape, place.feet) &&
+      region_against(game, std::string(identity), place.map, feet_cell(*feet)) != nullptr;
+  return is_lifted_in ? std::nullopt : feet;
+}
+
+// If there is no safe place to return to, the body stays at the spawn point.
 void return_to_place(Game& game, EntityId body, EntityKindId kind, std::string_view identity) {
   const std::optional<Place> place = place_of(game, identity);
   if (!place) return;
-  const Result<Vec3> feet = load_room(game, place->map, place->feet, kind);
-  if (!feet) return;
-  std::ignore = game.apply(command::Teleport{body, place->map, *feet});
+  if (const std::optional<Vec3> feet = load_safe_place(game, *place, kind, identity)) {
+    std::ignore = game.apply(command::Teleport{body, place->map, *feet});
+  }
   std::ignore = game.apply(command::SetHealth{body, place->health});
 }
 
@@ -78,9 +100,10 @@ Result<Body> spawn_player(Game& game, std::string_view identity, const MapSpec* 
   const std::optional<EntityKindId> kind = game.world().catalog().find_entity_kind("player");
   if (!kind) return Error{"the configuration has no [[entity]] named \"player\""};
   const MapSpec& map = landing != nullptr ? *landing : game.world().maps().front();
-  const Result<Vec3> feet = load_room(game, map.id, spawn_point(map), *kind);
+  const Result<Vec3> feet = load_spawn_point(game, map);
   if (!feet) return feet.error();
-  const Result<Outcome> spawned = game.apply(command::Spawn{*kind, map.id, *feet});
+  const Result<Outcome> spawned =
+      game.apply(command::Spawn{.kind = *kind, .map = map.id, .position = *feet, .safely = true});
   if (!spawned) return spawned.error();
   const EntityId body = spawned->entity;
   const Status noted = game.change_record(

@@ -10,9 +10,9 @@ namespace cindertide {
 inline constexpr std::size_t kMaxPlaces = 100'000;
 
 // Puts a new body where that identity last was, with the health that it had, or else at map 0's
-// spawn point; in either case in the first room above. The identity must be verified, or rest on a
-// secret that the server issued. For an empty one, no place is kept. One who comes from another
-// server starts at the spawn point of `landing` instead.
+// spawn point; in either case at the nearest place that does it no harm. The identity must be
+// verified, or rest on a secret that the server issued. For an empty one, no place is kept. One who
+// comes from another server starts at the spawn point of `landing` instead.
 Result<Body> spawn_player(Game& game, std::string_view identity, const MapSpec* landing = nullptr);
 // Keeps its place, and removes the body if that is still there.
 void retire_player(Game& game, EntityId body);

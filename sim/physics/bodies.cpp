@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/physics/immersion.h"
-#include "sim/physics/sweep.h"
+#include "sim/physics/free_place.h"
+#include "sim/physics/safe_place.h"
 
 namespace cindertide {
 namespace {
@@ -18,32 +18,14 @@ void put_in_order(std::vector<Item>& items, Projection key = {}) {
   if (!std::ranges::is_sorted(items, {}, key)) std::ranges::sort(items, {}, key);
 }
 
-// A body that respawned over a long drop would die over and over.
-Vec3 safe_place(const World& world, MapId map, const EntityKind& kind, Vec3 feet) {
-  const Shape shape = Shape::of(kind);
-  for (;;) {
-    const Surroundings around = survey(world, map, reach_of(kind, feet, {}), nullptr);
-    if (feet.z > kMaxMapHeight || !obstruction(around, shape, feet)) break;
-    feet = way_out(around, shape, feet);
-  }
-  Box column = cells_of(shape, feet);
-  column.high.z = column.low.z;
-  column.low.z = 0;
-  int ground = 0;
-  survey(world, map, column, nullptr).for_each(column, [&](BlockPos pos, NearCell cell) {
-    if (cell.solid || cell.unloaded || holds_liquid(world.catalog(), cell)) ground = pos.z + 1;
-  });
-  return {feet.x, feet.y, feet.z - ground > kSafeFall ? ground : feet.z};
-}
-
 }  // namespace
 
-Bodies::Bodies(const World& world, IsBurning is_burning)
-    : world_(world),
-      is_burning_(std::move(is_burning)),
+Bodies::Bodies(Environment environment)
+    : environment_(std::move(environment)),
+      world_(environment_.world),
       in_(circuit_),
-      out_(declare_rules(world.catalog(), in_)),
-      index_(world) {}
+      out_(declare_rules(world_.catalog(), in_)),
+      index_(world_) {}
 
 Box Bodies::reach(Slot slot) const {
   return reach_of(**in_.kind.find(slot), *in_.position.find(slot), *in_.velocity.find(slot));
@@ -52,9 +34,11 @@ Box Bodies::reach(Slot slot) const {
 void Bodies::activate(Slot slot) { enlist(active_, records_[slot].in_active, slot); }
 void Bodies::mark_stale(Slot slot) { enlist(stale_, records_[slot].in_stale, slot); }
 
+void Bodies::mark_unhashed(Slot slot) { enlist(unhashed_, records_[slot].in_unhashed, slot); }
+
 void Bodies::mark_changed(Slot slot) {
   enlist(changed_, records_[slot].in_changed, slot);
-  enlist(unhashed_, records_[slot].in_unhashed, slot);
+  mark_unhashed(slot);
 }
 
 void Bodies::set_asleep(Slot slot, bool asleep) {
@@ -83,7 +67,7 @@ Slot Bodies::add(const BodyRow& row) {
   free_.pop_back();
   const Body& body = row.body;
   slot_of_.emplace(body.id, slot);
-  homes_[slot] = {row.home_map, row.home};
+  homes_[slot] = {row.home_map, row.home, row.home_ceiling};
   Record& record = records_[slot];
   record.id = body.id;
   record.kind = body.kind;
@@ -94,6 +78,8 @@ Slot Bodies::add(const BodyRow& row) {
   relocate(slot, body.map, body.position);
   in_.velocity.set(slot, body.velocity);
   record.supported = body.supported;
+  record.rise_limit = row.rise_limit;
+  record.arrival = row.arrival;
   set_asleep(slot, body.asleep);
   return slot;
 }
@@ -116,12 +102,39 @@ void Bodies::remove(Slot slot) {
 void Bodies::relocate(Slot slot, MapId map, Vec3 position) {
   records_[slot].map = map;
   records_[slot].supported = false;
+  records_[slot].rise_limit = 0;
+  records_[slot].arrival = Arrival::kDone;
   in_.position.set(slot, position);
   in_.velocity.set(slot, {});
   index_.place(slot, map, reach(slot));
   mark_stale(slot);
   disturb(slot);
   tell(slot, BodyNews::Kind::kDisplaced);
+}
+
+void Bodies::arrive(Slot slot) {
+  const Home& home = homes_[slot];
+  const EntityKind& kind = world_.catalog()[records_[slot].kind];
+  relocate(slot, home.map, home.position);
+  if (overlaps_unloaded(survey_around(slot), Shape::of(kind), home.position)) {
+    records_[slot].arrival = Arrival::kPending;
+  } else if (const auto place = safe_place(environment_, home.map, kind, home.position,
+                                           home.ceiling, IfWalledIn::kTakeOpenGround)) {
+    relocate(slot, home.map, *place);
+  } else {
+    relocate(slot, home.map,
+             free_place(environment_, home.map, kind, home.position, home.ceiling)
+                 .value_or(home.position));
+    records_[slot].arrival = Arrival::kImmune;
+  }
+}
+
+void Bodies::let_rise(Slot slot, std::int32_t ceiling) {
+  // The first command of a tick saw the blocks that were there before them all.
+  if (records_[slot].rise_limit != 0) return;
+  records_[slot].rise_limit = ceiling;
+  mark_unhashed(slot);
+  mark_stale(slot);
 }
 
 void Bodies::push(Slot slot, Vec3 velocity) {
@@ -142,13 +155,16 @@ void Bodies::stride(Slot slot, Steering steering) {
   const EntityKind& kind = catalog[before.kind];
   // The circuit's row serves, unless the world has changed there since.
   const bool is_fresh = !records_[slot].in_stale;
-  const SharedSurroundings shared = is_fresh ? *in_.surroundings.find(slot)
-                                             : std::make_shared<const Surroundings>(survey(
-                                                   world_, before.map, reach(slot), is_burning_));
+  const SharedSurroundings shared = is_fresh
+                                        ? *in_.surroundings.find(slot)
+                                        : std::make_shared<const Surroundings>(survey_around(slot));
   const Surroundings& around = *shared;
   const Moved moved = move_body(catalog, kind, before.position, before.velocity, steering,
                                 support_of(around, Shape::of(kind), before.position), around);
-  in_.position.set(slot, moved.position);
+  std::optional<Harm> harm = harm_of(catalog, kind, before.position, moved, around);
+  if (is_immune(slot, moved, harm.has_value())) harm.reset();
+  // The limit was for the place that it has left.
+  if (in_.position.set(slot, moved.position)) records_[slot].rise_limit = 0;
   in_.velocity.set(slot, moved.velocity);
   if (!moved.waiting) records_[slot].supported = moved.supported;
   if (!is_fresh || !around.covers(reach(slot))) {
@@ -157,9 +173,7 @@ void Bodies::stride(Slot slot, Steering steering) {
   }
   disturb(slot);
   tell(slot, BodyNews::Kind::kMoved);
-  if (const auto harm = harm_of(catalog, kind, before.position, moved, around)) {
-    apply_harm(slot, *harm);
-  }
+  if (harm) apply_harm(slot, *harm);
 }
 
 void Bodies::set_health(Slot slot, double health) {
@@ -170,8 +184,7 @@ void Bodies::set_health(Slot slot, double health) {
     record.health = health;
   } else if (kind.respawns) {
     record.health = kind.max_health;
-    const Home& home = homes_[slot];
-    relocate(slot, home.map, safe_place(world_, home.map, kind, home.position));
+    arrive(slot);
     tell(slot, BodyNews::Kind::kRespawned);
   } else {
     remove(slot);
@@ -199,6 +212,32 @@ void Bodies::world_changed(MapId map, const Box& box) {
   index_.for_each_overlapping(map, box, [this](Slot slot) { mark_stale(slot); });
 }
 
+Surroundings Bodies::survey_around(Slot slot) const {
+  return survey(world_, records_[slot].map, reach(slot), environment_.is_burning);
+}
+
+// Ends an arrival that waited for its land, or takes the body out of blocks. Returns whether it has
+// moved. One that stays buried is looked at again only when something in its reach changes.
+bool Bodies::make_room(Slot slot, const Surroundings& around) {
+  Record& record = records_[slot];
+  const EntityKind& kind = **in_.kind.find(slot);
+  const Vec3 feet = *in_.position.find(slot);
+  if (around.unloaded && overlaps_unloaded(around, Shape::of(kind), feet)) return false;
+  if (record.arrival == Arrival::kPending) {
+    arrive(slot);
+    return true;
+  }
+  const std::int32_t ceiling = std::exchange(record.rise_limit, 0);
+  if (ceiling != 0) mark_unhashed(slot);
+  if (!around.solid || !obstruction(around, Shape::of(kind), feet)) return false;
+  const std::optional<Vec3> place = free_place(environment_, record.map, kind, feet, ceiling);
+  if (!place) return false;
+  const Arrival arrival = record.arrival;
+  relocate(slot, record.map, *place);
+  record.arrival = arrival;
+  return true;
+}
+
 void Bodies::refresh_surroundings() {
   batch_.swap(stale_);
   stale_.clear();
@@ -206,7 +245,8 @@ void Bodies::refresh_surroundings() {
     Record& record = records_[slot];
     record.in_stale = false;
     if (!record.used()) continue;
-    Surroundings around = survey(world_, record.map, reach(slot), is_burning_);
+    Surroundings around = survey_around(slot);
+    if (make_room(slot, around)) around = survey_around(slot);
     index_.place(slot, record.map, around.box);
     // Nothing reports a flame that goes out.
     if (around.burning) mark_stale(slot);
@@ -215,6 +255,17 @@ void Bodies::refresh_surroundings() {
       in_.surroundings.set(slot, std::make_shared<const Surroundings>(std::move(around)));
     }
   }
+}
+
+// Immunity ends once the body stands clear of harm. Bobbing out of lava for a tick is not enough.
+bool Bodies::is_immune(Slot slot, const Moved& moved, bool in_harm) {
+  Record& record = records_[slot];
+  if (record.arrival != Arrival::kImmune) return false;
+  if (!in_harm && !moved.waiting && moved.supported && record.supported) {
+    record.arrival = Arrival::kDone;
+    mark_unhashed(slot);
+  }
+  return true;
 }
 
 void Bodies::apply_harm(Slot slot, const Harm& harm) {
@@ -230,6 +281,7 @@ void Bodies::apply_outputs(Slot slot) {
   Record& record = records_[slot];
   const Moved& moved = *out_.moved.find(slot);
   const Harm* harm = out_.harm.find(slot);
+  if (is_immune(slot, moved, harm != nullptr)) harm = nullptr;
   const bool shifted = in_.position.set(slot, moved.position);
   const bool accelerated = in_.velocity.set(slot, moved.velocity);
   const bool supported = moved.waiting ? record.supported : moved.supported;
@@ -294,7 +346,14 @@ Body Bodies::body(Slot slot) const {
 }
 
 BodyRow Bodies::row(Slot slot) const {
-  return {body(slot), *in_.steering.find(slot), homes_[slot].map, homes_[slot].position};
+  const Home& home = homes_[slot];
+  return {body(slot),
+          *in_.steering.find(slot),
+          home.map,
+          home.position,
+          home.ceiling,
+          records_[slot].rise_limit,
+          records_[slot].arrival};
 }
 
 void Bodies::sort_by_id(std::vector<Slot>& slots) const {

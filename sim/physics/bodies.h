@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/physics/box_index.h"
+#include "sim/physics/environment.h"
 #include "sim/physics/rules.h"
 #include "sim/physics/snapshot.h"
 
@@ -21,12 +22,18 @@ struct BodyNews {
 // Checks nothing: a slot must hold a body, and numbers must be in range.
 class Bodies {
  public:
-  Bodies(const World& world, IsBurning is_burning);
+  explicit Bodies(Environment environment);
+
+  const Environment& environment() const { return environment_; }
 
   Slot add(const BodyRow& row);
   void remove(Slot slot);
   // Stops it, too.
   void relocate(Slot slot, MapId map, Vec3 position);
+  // Sends it home, to a safe place.
+  void arrive(Slot slot);
+  // If the next step finds it buried, it may rise through blocks as far as that ceiling.
+  void let_rise(Slot slot, std::int32_t ceiling);
   void push(Slot slot, Vec3 velocity);
   void steer(Slot slot, Steering steering);
   // One step of this body alone, now.
@@ -72,29 +79,36 @@ class Bodies {
     bool followed = false;
     bool in_active = false, in_stale = false, in_changed = false;
     mutable bool in_unhashed = false;
+    Arrival arrival = Arrival::kDone;
+    std::int32_t rise_limit = 0;
 
     bool used() const { return id != EntityId{}; }
   };
   struct Home {
     MapId map{};
     Vec3 position;
+    std::int32_t ceiling = kOpenSky;
   };
 
   Box reach(Slot slot) const;
   void activate(Slot slot);
   void mark_stale(Slot slot);
   void mark_changed(Slot slot);
+  void mark_unhashed(Slot slot);
   void set_asleep(Slot slot, bool asleep);
   void disturb(Slot slot);
   void tell(Slot slot, BodyNews::Kind kind);
   void sort_by_id(std::vector<Slot>& slots) const;
 
+  Surroundings survey_around(Slot slot) const;
   void refresh_surroundings();
+  bool make_room(Slot slot, const Surroundings& around);
+  bool is_immune(Slot slot, const Moved& moved, bool in_harm);
   void apply_outputs(Slot slot);
   void apply_harm(Slot slot, const Harm& harm);
 
+  Environment environment_;
   const World& world_;
-  IsBurning is_burning_;
   dataflow::Circuit circuit_;
   RuleInputs in_;
   RuleOutputs out_;

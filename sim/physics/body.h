@@ -9,6 +9,9 @@
 
 namespace cindertide {
 
+// A ceiling is the base of a block over a body's head. This one stands for none.
+inline constexpr std::int32_t kOpenSky = INT32_MAX;
+
 // What a walking body is trying to do. It holds until replaced.
 struct Steering {
   // The direction on the map, each from -127 to 127. A longer vector is no faster.

@@ -36,6 +36,7 @@ Status check_body(const World& world, const BodyRow& row) {
   if (!within(body.position.z, 0, kMaxAltitude)) return Error{"its height is out of range"};
   if (!is_speed(body.velocity, 2 * kTopSpeed)) return Error{"its velocity is out of range"};
   if (!std::isfinite(body.health) || body.health <= 0) return Error{"its health is out of range"};
+  if (row.arrival > Arrival::kImmune) return Error{"its state of arrival is unknown"};
   return Ok{};
 }
 

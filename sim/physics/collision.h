@@ -30,6 +30,9 @@ inline Box cells_of(Shape shape, const Vec3& feet) {
           block_of({feet.x + half, feet.y + half, feet.z + shape.height - kSkin})};
 }
 
+// The cell that decides whether a body is in a region.
+inline BlockPos feet_cell(const Vec3& feet) { return block_of({feet.x, feet.y, feet.z + kSkin}); }
+
 // The cells whose tops could hold the body up: its footprint, from its feet downward.
 inline Box underfoot(Shape shape, const Vec3& feet) {
   Box box = cells_of(shape, feet);

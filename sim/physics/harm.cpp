@@ -1,35 +1,51 @@
 #include "sim/physics/harm.h"
 
+#include "sim/physics/immersion.h"
+
 namespace cindertide {
 namespace {
 
 // Flames are in solid blocks, which a body can touch but not enter.
 constexpr double kFlameReach = 0.1;
+// A liquid does all its damage to a body that is in it this deep, or wholly.
+constexpr double kFullHarmDepth = 1;
 
 double fall_damage(double impact_speed) {
   const double height = impact_speed * impact_speed / (2 * kGravity);
   return std::max(0.0, height - kSafeFall) * kFallDamagePerBlock;
 }
 
+// A body in a region is sheltered from every cell outside.
+bool can_hurt(const Surroundings& around, BlockPos pos, const Vec3& feet) {
+  return !around.is_shielded(feet_cell(feet)) || around.is_shielded(pos);
+}
+
 bool touches_flame(const Surroundings& around, Shape shape, const Vec3& feet) {
   const Shape grown{shape.half_width + kFlameReach, shape.height + (2 * kFlameReach)};
   bool found = false;
-  around.for_each(cells_of(grown, feet - Vec3{0, 0, kFlameReach}),
-                  [&](BlockPos, NearCell cell) { found |= cell.burning; });
+  around.for_each(
+      cells_of(grown, feet - Vec3{0, 0, kFlameReach}),
+      [&](BlockPos pos, NearCell cell) { found |= cell.burning && can_hurt(around, pos, feet); });
   return found;
 }
 
-double worst_fluid(const Catalog& catalog, const Surroundings& around, Shape shape,
-                   const Vec3& feet) {
+// In a second. A liquid fills its cell from the bottom, and a gas fills all of it thinly.
+double fluid_damage(const Catalog& catalog, const Surroundings& around, Shape shape,
+                    const Vec3& feet) {
+  double sum = 0;
   double worst = 0;
   around.for_each(cells_of(shape, feet), [&](BlockPos pos, NearCell cell) {
     if (cell.amount == 0) return;
     const FluidType& fluid = catalog.fluids[cell.fluid];
-    if (fluid.rises() || feet.z < pos.z + (cell.amount / double{kFullAmount})) {
-      worst = std::max(worst, fluid.damage_per_second);
-    }
+    if (fluid.damage_per_second == 0 || !can_hurt(around, pos, feet)) return;
+    const double fullness = cell.amount / double{kFullAmount};
+    const double exposure = fluid.rises() ? share_in_cell(shape, feet, pos, 1) * fullness
+                                          : share_in_cell(shape, feet, pos, fullness) *
+                                                std::max(shape.height / kFullHarmDepth, 1.0);
+    sum += exposure * fluid.damage_per_second;
+    worst = std::max(worst, fluid.damage_per_second);
   });
-  return worst;
+  return std::min(sum, worst);
 }
 
 }  // namespace
@@ -43,7 +59,7 @@ std::optional<Harm> harm_of(const Catalog& catalog, const EntityKind& kind, cons
   if (around.burning && touches_flame(around, shape, position)) {
     harm.fire = kFireDamagePerSecond * kTickSeconds;
   }
-  if (around.wet) harm.fluid = worst_fluid(catalog, around, shape, position) * kTickSeconds;
+  if (around.wet) harm.fluid = fluid_damage(catalog, around, shape, position) * kTickSeconds;
   return harm == Harm{} ? std::nullopt : std::optional(harm);
 }
 

@@ -31,16 +31,29 @@ double current_along(const Catalog& catalog, const Surroundings& around, BlockPo
 
 }  // namespace
 
-Immersion immersion_of(const Catalog& catalog, const Surroundings& around, Shape shape, Vec3 feet) {
+double share_in_cell(Shape shape, const Vec3& feet, BlockPos pos, double depth) {
   const double half = shape.half_width;
   const double volume = 4 * half * half * shape.height;
+  return overlap(feet.x - half, feet.x + half, pos.x, pos.x + 1) *
+         overlap(feet.y - half, feet.y + half, pos.y, pos.y + 1) *
+         overlap(feet.z, feet.z + shape.height, pos.z, pos.z + depth) / volume;
+}
+
+bool is_kept_dry(const Catalog& catalog, const Surroundings& around, Shape shape,
+                 const Vec3& feet) {
+  if (!around.is_shielded(feet_cell(feet))) return false;
+  bool dry = true;
+  around.for_each(cells_of(shape, feet), [&](BlockPos pos, NearCell cell) {
+    dry = dry && !(holds_liquid(catalog, cell) && around.is_shielded(pos));
+  });
+  return dry;
+}
+
+Immersion immersion_of(const Catalog& catalog, const Surroundings& around, Shape shape, Vec3 feet) {
   Immersion sum;
   around.for_each(cells_of(shape, feet), [&](BlockPos pos, NearCell cell) {
     if (!holds_liquid(catalog, cell)) return;
-    const double surface = pos.z + (cell.amount / double{kFullAmount});
-    const double share = overlap(feet.x - half, feet.x + half, pos.x, pos.x + 1) *
-                         overlap(feet.y - half, feet.y + half, pos.y, pos.y + 1) *
-                         overlap(feet.z, feet.z + shape.height, pos.z, surface) / volume;
+    const double share = share_in_cell(shape, feet, pos, cell.amount / double{kFullAmount});
     sum.share += share;
     sum.density += share * catalog.fluids[cell.fluid].density;
     sum.drag += share * catalog.fluids[cell.fluid].drag;

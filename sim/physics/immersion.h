@@ -17,6 +17,12 @@ inline bool holds_liquid(const Catalog& catalog, NearCell cell) {
   return cell.amount > 0 && !catalog.fluids[cell.fluid].rises();
 }
 
+// The share of the body's volume that lies in the lowest `depth` of a cell.
+double share_in_cell(Shape shape, const Vec3& feet, BlockPos pos, double depth);
+
+// Whether the body is in a protected region, and all the liquid that it touches is outside.
+bool is_kept_dry(const Catalog& catalog, const Surroundings& around, Shape shape, const Vec3& feet);
+
 Immersion immersion_of(const Catalog& catalog, const Surroundings& around, Shape shape, Vec3 feet);
 
 // The fluid's horizontal velocity: down the slope of the highest wet cell on the body's axis.

@@ -70,11 +70,10 @@ class Mover {
     const Moved wait{position_, velocity_, 0, support.has_value(), true};
     if (steering_.paused) return wait;
     if (around_.unloaded && overlaps_unloaded(around_, shape_, position_)) return wait;
-    if (around_.solid && obstruction(around_, shape_, position_)) {
-      return {.position = way_out(around_, shape_, position_)};
-    }
+    if (around_.solid && obstruction(around_, shape_, position_)) return {.position = position_};
+    wet_ = around_.wet && !(support && is_kept_dry(catalog_, around_, shape_, position_));
     if (support && velocity_.z <= 0) stand_on(*support);
-    if (around_.wet) fluid_ = immersion_of(catalog_, around_, shape_, position_);
+    if (wet_) fluid_ = immersion_of(catalog_, around_, shape_, position_);
     accelerate_vertically();
     accelerate_horizontally();
     if (!travel()) return turned_back(wait);
@@ -98,7 +97,7 @@ class Mover {
     const Vec3 snapped{position_.x, position_.y, floor};
     if (floor != position_.z && obstruction(around_, shape_, snapped)) return;
     // Pulling a floating body down to a floor just under it would keep it bobbing for ever.
-    if (around_.wet && lift_at(snapped) > kSkin) return;
+    if (wet_ && lift_at(snapped) > kSkin) return;
     position_ = snapped;
     impact_speed_ = 0 - velocity_.z;
     velocity_.z = 0;
@@ -107,8 +106,8 @@ class Mover {
 
   bool floats_here() const {
     const Vec3 band{0, 0, kFloatBand};
-    return around_.wet && std::abs(velocity_.z) < kFloatSpeed &&
-           lift_at(position_ - band) >= -kSkin && lift_at(position_ + band) <= kSkin;
+    return wet_ && std::abs(velocity_.z) < kFloatSpeed && lift_at(position_ - band) >= -kSkin &&
+           lift_at(position_ + band) <= kSkin;
   }
 
   double after_drag(double up) const {
@@ -155,7 +154,7 @@ class Mover {
     } else if (grounded_) {
       const double braking = std::max(-lift(fluid_) * kFriction, kDriftBraking);
       velocity_ = approach(velocity_, {}, braking * kTickSeconds);
-    } else if (around_.wet && current == Vec3{} && (fluid_.share > 0 || floats_here())) {
+    } else if (wet_ && current == Vec3{} && (fluid_.share > 0 || floats_here())) {
       velocity_ = approach(velocity_, {}, kDriftBraking * kTickSeconds);
     }
   }
@@ -215,6 +214,8 @@ class Mover {
   Immersion fluid_;
   double impact_speed_ = 0;
   bool grounded_ = false;
+  // Whether any fluid is near that can move it.
+  bool wet_ = false;
 };
 
 }  // namespace

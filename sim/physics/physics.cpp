@@ -6,7 +6,9 @@
 #include <string>
 
 #include "sim/physics/checks.h"
+#include "sim/physics/free_place.h"
 #include "sim/physics/pursuit.h"
+#include "sim/physics/safe_place.h"
 
 namespace cindertide {
 namespace {
@@ -34,8 +36,11 @@ double distance_to_body(Vec3 point, Shape shape, Vec3 feet) {
 }  // namespace
 
 struct Physics::State {
-  State(const World& of, PhysicsSettings limits, IsBurning is_burning)
-      : world(of), settings(limits), bodies(of, std::move(is_burning)), pursuit(of, bodies) {}
+  State(Environment environment, PhysicsSettings limits)
+      : world(environment.world),
+        settings(limits),
+        bodies(std::move(environment)),
+        pursuit(world, bodies) {}
 
   const EntityKind& kind_of(Slot slot) const { return world.catalog()[bodies.body(slot).kind]; }
 
@@ -71,8 +76,10 @@ struct Physics::State {
   std::uint32_t last_id = 0;
 };
 
-Physics::Physics(const World& world, PhysicsSettings settings, IsBurning is_burning)
-    : state_(std::make_unique<State>(world, settings, std::move(is_burning))) {}
+Physics::Physics(const World& world, PhysicsSettings settings, IsBurning is_burning,
+                 RegionBoxes region_boxes)
+    : state_(std::make_unique<State>(
+          Environment{world, std::move(is_burning), std::move(region_boxes)}, settings)) {}
 
 Physics::~Physics() = default;
 
@@ -94,8 +101,21 @@ Result<EntityId> Physics::spawn(EntityKindId kind, MapId map, Vec3 position) {
   const EntityKind& traits = state_->world.catalog()[kind];
   const Vec3 feet = clear_of_sides(*state_->world.find_map(map), traits, position);
   const EntityId id{++state_->last_id};
-  state_->bodies.add({{id, kind, map, feet, {}, traits.max_health}, {}, map, feet});
+  BodyRow row{{id, kind, map, feet, {}, traits.max_health}, {}, map, feet};
+  if (is_buried(state_->world, map, Shape::of(traits), feet)) {
+    row.rise_limit = kOpenSky;
+  } else if (traits.respawns) {
+    row.home_ceiling = ceiling_over(row.body);
+  }
+  state_->bodies.add(row);
   return id;
+}
+
+Status Physics::send_home(EntityId id) {
+  return state_->change(id, [&](Slot slot) -> Status {
+    state_->bodies.arrive(slot);
+    return Ok{};
+  });
 }
 
 Status Physics::despawn(EntityId id) {
@@ -143,8 +163,11 @@ Status Physics::set_target(EntityId id, std::optional<EntityId> target) {
 Status Physics::teleport(EntityId id, MapId map, Vec3 position) {
   return state_->change(id, [&](Slot slot) -> Status {
     if (Status placed = check_place(state_->world, map, position); !placed) return placed;
-    state_->bodies.relocate(
-        slot, map, clear_of_sides(*state_->world.find_map(map), state_->kind_of(slot), position));
+    const EntityKind& kind = state_->kind_of(slot);
+    const Vec3 feet = clear_of_sides(*state_->world.find_map(map), kind, position);
+    state_->bodies.relocate(slot, map, feet);
+    if (is_buried(state_->world, map, Shape::of(kind), feet))
+      state_->bodies.let_rise(slot, kOpenSky);
     return Ok{};
   });
 }
@@ -160,7 +183,8 @@ Status Physics::set_health(EntityId id, double health) {
   });
 }
 
-void Physics::blast(MapId map, Vec3 centre, double radius, double damage) {
+void Physics::blast(MapId map, Vec3 centre, double radius, double damage,
+                    const std::function<bool(BlockPos)>& reaches) {
   invariant(check_place(state_->world, map, centre) && radius > 0 && radius <= kMaxMapHeight &&
                 std::isfinite(damage),
             "a blast is on a map, and of finite size");
@@ -170,7 +194,9 @@ void Physics::blast(MapId map, Vec3 centre, double radius, double damage) {
        bodies.slots_near(map, {block_of(centre - extent), block_of(centre + extent)})) {
     const Shape shape = Shape::of(state_->kind_of(slot));
     const Vec3 feet = bodies.body(slot).position;
-    if (state_->world.is_shielded(map, block_of(feet))) continue;
+    bool exposed = !reaches;
+    for_each_cell(cells_of(shape, feet), [&](BlockPos pos) { exposed = exposed || reaches(pos); });
+    if (!exposed || state_->world.is_shielded(map, feet_cell(feet))) continue;
     const double amount = damage * (1 - (distance_to_body(centre, shape, feet) / radius));
     if (damage <= 0 || amount <= 0 || bodies.hurt(slot, DamageCause::kBlast, amount)) continue;
     const Vec3 away = feet + Vec3{0, 0, shape.height / 2} - centre;
@@ -178,6 +204,12 @@ void Physics::blast(MapId map, Vec3 centre, double radius, double damage) {
     bodies.push(slot, (outward + Vec3{0, 0, kBlastLift}) * amount);
   }
   state_->pursuit.hear_news();
+}
+
+void Physics::before_building(MapId map, const Box& box) {
+  for (const Body& body : bodies_touching(map, box)) {
+    state_->bodies.let_rise(*state_->bodies.slot_of(body.id), ceiling_over(body));
+  }
 }
 
 void Physics::terrain_changed(MapId map, const Box& box) {
@@ -188,6 +220,8 @@ void Physics::terrain_changed(MapId map, const Box& box) {
 void Physics::fluid_changed(MapId map, const Box& box) { terrain_changed(map, box); }
 
 void Physics::flames_lit(MapId map, const Box& box) { state_->bodies.world_changed(map, box); }
+
+void Physics::regions_changed(MapId map, const Box& box) { state_->bodies.world_changed(map, box); }
 
 void Physics::step() {
   state_->pursuit.step(state_->settings.path_nodes_per_tick);
@@ -219,6 +253,21 @@ std::vector<Body> Physics::bodies_touching(MapId map, const Box& box) const {
     const Shape shape = Shape::of(state_->world.catalog()[body.kind]);
     return !cells_of(shape, body.position).clipped(box).empty();
   });
+}
+
+std::int32_t Physics::ceiling_over(const Body& body) const {
+  const Shape shape = Shape::of(state_->world.catalog()[body.kind]);
+  return cindertide::ceiling_over(state_->world, body.map, shape, body.position);
+}
+
+std::optional<Vec3> Physics::safe_place(EntityKindId kind, MapId map, Vec3 feet,
+                                        std::int32_t ceiling) const {
+  const World& world = state_->world;
+  if (!check_kind(world.catalog(), kind) || !check_place(world, map, feet)) return std::nullopt;
+  const EntityKind& traits = world.catalog()[kind];
+  return cindertide::safe_place(state_->bodies.environment(), map, traits,
+                                clear_of_sides(*world.find_map(map), traits, feet), ceiling,
+                                IfWalledIn::kGiveUp);
 }
 
 std::size_t Physics::body_count() const { return state_->bodies.count(); }

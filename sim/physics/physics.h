@@ -23,8 +23,11 @@ struct PhysicsSettings {
 class Physics {
  public:
   using IsBurning = std::function<bool(MapId, BlockPos)>;
+  // The boxes of the protected regions that touch a box.
+  using RegionBoxes = std::function<std::vector<Box>(MapId, const Box&)>;
 
-  Physics(const World& world, PhysicsSettings settings, IsBurning is_burning);
+  Physics(const World& world, PhysicsSettings settings, IsBurning is_burning,
+          RegionBoxes region_boxes = {});
   ~Physics();
   Physics(const Physics&) = delete;
   Physics& operator=(const Physics&) = delete;
@@ -32,6 +35,8 @@ class Physics {
   // Each of these names the cause of a failure, and then changes nothing. Ids start at 1.
   Status check_spawn(EntityKindId kind, MapId map, Vec3 position) const;
   Result<EntityId> spawn(EntityKindId kind, MapId map, Vec3 position);
+  // Puts it where it would respawn, which is a safe place at or near where it was spawned.
+  Status send_home(EntityId id);
   Status despawn(EntityId id);
   Status push(EntityId id, Vec3 velocity);
   Status steer(EntityId id, Steering steering);
@@ -44,14 +49,21 @@ class Physics {
   // From 0 to its kind's max_health. At 0 it dies, with no Damage.
   Status set_health(EntityId id, double health);
   // Hurts and pushes the bodies in reach that stand in no protected region. `damage` is at the
-  // centre, and falls to 0 at `radius`.
-  void blast(MapId map, Vec3 centre, double radius, double damage);
+  // centre, and falls to 0 at `radius`. If `reaches` is given, a body must overlap a cell for which
+  // that holds.
+  void blast(MapId map, Vec3 centre, double radius, double damage,
+             const std::function<bool(BlockPos)>& reaches = {});
 
-  // Blocks or slopes in the box changed, or its column was loaded or unloaded. These three only
+  // Call it before a command writes blocks in the box. A body that they bury may then rise through
+  // them, as far as the ceiling that it has now.
+  void before_building(MapId map, const Box& box);
+
+  // Blocks or slopes in the box changed, or its column was loaded or unloaded. These four only
   // take note: the world is read at the next step. They are quick where there is no body.
   void terrain_changed(MapId map, const Box& box);
   void fluid_changed(MapId map, const Box& box);
   void flames_lit(MapId map, const Box& box);
+  void regions_changed(MapId map, const Box& box);
 
   void step();
   BodyChanges take_changes();
@@ -61,6 +73,13 @@ class Physics {
   std::vector<Body> bodies() const;
   std::vector<Body> bodies_in(ColumnAddress column) const;
   std::vector<Body> bodies_touching(MapId map, const Box& box) const;
+  // The base of the lowest block over the body's head, or kOpenSky.
+  std::int32_t ceiling_over(const Body& body) const;
+  // A place at or near `feet` that does such a body no harm, and is reached from there through no
+  // block but those under `ceiling` that bury it. Nothing if there is none, or `feet` is off the
+  // map.
+  std::optional<Vec3> safe_place(EntityKindId kind, MapId map, Vec3 feet,
+                                 std::int32_t ceiling) const;
   std::size_t body_count() const;
   std::size_t awake_count() const;
   // Whether a step would do nothing.

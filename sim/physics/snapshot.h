@@ -9,12 +9,25 @@
 
 namespace cindertide {
 
+// How far a body that joined or respawned has got in finding a safe place.
+enum class Arrival : std::uint8_t {
+  kDone,
+  kPending,  // its land is not loaded yet
+  kImmune,   // there was none, so only blasts hurt it until it stands clear of harm
+};
+
 struct BodyRow {
   Body body;
   Steering steering;
   // Where it was spawned.
   MapId home_map{};
   Vec3 home;
+  // The ceiling that was over it there. It respawns in no room above that.
+  std::int32_t home_ceiling = kOpenSky;
+  // From a command that may have buried it until the next step: the ceiling up to which it may
+  // rise through blocks. Else 0.
+  std::int32_t rise_limit = 0;
+  Arrival arrival = Arrival::kDone;
 
   friend bool operator==(const BodyRow&, const BodyRow&) = default;
 };

@@ -30,6 +30,7 @@ class Surveyor {
   Surroundings run() && {
     for_each_chunk(spec_.id, around_.box,
                    [&](ChunkAddress address, const LocalBox& part) { read_part(address, part); });
+    if (around_.wet || around_.burning) read_shields();
     std::ranges::sort(around_.slopes, {}, &SlopedBlock::pos);
     return std::move(around_);
   }
@@ -80,6 +81,17 @@ class Surveyor {
       wet.fluid = raw(layer.kind) & 0xFU;
       wet.amount = layer.cells->amount[index];
       if (world_.catalog()[layer.kind].burn_amount > 0) read_flame(pos);
+    });
+  }
+
+  void read_shields() {
+    for_each_chunk(spec_.id, around_.box, [&](ChunkAddress address, const LocalBox& part) {
+      const Chunk* chunk = world_.find_chunk(address);
+      if (chunk == nullptr || !chunk->shielded) return;
+      for_each_set(chunk->shield(), part, [&](int index) {
+        around_.shielded.resize(around_.cells.size());
+        around_.shielded[around_.index_of(address.block(index))] = true;
+      });
     });
   }
 

@@ -38,6 +38,8 @@ struct Surroundings {
   std::vector<NearCell> cells;
   // In order of position.
   std::vector<SlopedBlock> slopes;
+  // Which cells are in a protected region. Empty if none is, or if nothing is wet or burning.
+  std::vector<bool> shielded;
   // Whether any cell is so.
   bool solid = false, wet = false, burning = false, unloaded = false;
 
@@ -74,6 +76,7 @@ struct Surroundings {
     for_each(Box::of(pos), [&](BlockPos, NearCell cell) { found = cell; });
     return found;
   }
+  bool is_shielded(BlockPos pos) const { return !shielded.empty() && shielded[index_of(pos)]; }
   // The cell must be `sloped`.
   Slope slope_at(BlockPos pos) const;
 

@@ -6,8 +6,6 @@
 namespace cindertide {
 namespace {
 
-constexpr double kBuriedRise = 0.25;
-
 class Sweeper {
  public:
   Sweeper(const Surroundings& around, Shape shape, Swept& body, double step_height, double max_z)
@@ -92,33 +90,6 @@ Swept sweep(const Surroundings& around, Shape shape, const Vec3& feet, const Vec
     sweeper.rise_or_fall(stride_seconds);
   }
   return body;
-}
-
-Vec3 way_out(const Surroundings& around, Shape shape, const Vec3& feet) {
-  const Box cells = cells_of(shape, feet);
-  const double half = shape.half_width;
-  Vec3 best = feet + Vec3{0, 0, kBuriedRise};
-  double best_distance = 2;
-  const auto consider = [&](Vec3 place) {
-    const double distance = length(place - feet);
-    if (distance >= best_distance || obstruction(around, shape, place) ||
-        overlaps_unloaded(around, shape, place)) {
-      return;
-    }
-    best = place;
-    best_distance = distance;
-  };
-  if (const double top = obstruction(around, shape, feet).value_or(feet.z); top <= feet.z + 1) {
-    consider({feet.x, feet.y, top});
-    // A block laid under most of a body lifts it, even if there is a shorter way aside.
-    if (best.z == top) best_distance = std::min(best_distance, half);
-  }
-  for (const double y : {feet.y, cells.low.y + 1 + half, cells.high.y - half}) {
-    for (const double x : {feet.x, cells.low.x + 1 + half, cells.high.x - half}) {
-      consider({x, y, feet.z});
-    }
-  }
-  return best;
 }
 
 }  // namespace cindertide

@@ -38,8 +38,4 @@ inline Vec3 fly(Vec3 feet, const Vec3& velocity, double seconds) {
 Swept sweep(const Surroundings& around, Shape shape, const Vec3& feet, const Vec3& velocity,
             double seconds, double step_height);
 
-// For a body that overlaps a block: the nearest free place within a block of it, else a little
-// higher, so that a buried body comes up to the first room above.
-Vec3 way_out(const Surroundings& around, Shape shape, const Vec3& feet);
-
 }  // namespace cindertide

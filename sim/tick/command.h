@@ -21,6 +21,8 @@ inline constexpr std::int64_t kMaxCommandColumns = 70000;
 
 inline constexpr std::size_t kMaxRegions = 16384;
 inline constexpr std::size_t kMaxRegionNameBytes = 256;
+// Counting `owner`.
+inline constexpr std::size_t kMaxRegionOwners = 64;
 
 // Fire, blasts and fluid do not cross its border. Who may edit inside is for the server to say.
 struct Region {
@@ -60,6 +62,7 @@ struct Pour {
   std::uint8_t amount = kFullAmount;
 };
 
+// Lights a block or a fluid, or sets off a fluid that explodes.
 struct Ignite {
   MapId map{};
   int x = 0, y = 0;
@@ -74,6 +77,8 @@ struct Spawn {
   EntityKindId kind{};
   MapId map{};
   Vec3 position;
+  // Start it as it would respawn: at a safe place near `position`, if that is not one.
+  bool safely = false;
 };
 
 struct Despawn {

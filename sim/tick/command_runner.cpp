@@ -2,17 +2,16 @@
 
 #include <algorithm>
 #include <string>
+#include <tuple>
 
 #include "sim/physics/checks.h"
+#include "sim/tick/describe.h"
+#include "sim/tick/ignition.h"
 
 namespace cindertide {
 namespace {
 
 using std::to_string;
-
-std::string describe(BlockPos pos) {
-  return to_string(pos.x) + " " + to_string(pos.y) + " " + to_string(pos.z);
-}
 
 Status check_on_map(const World& world, MapId map, const Box& box) {
   const MapSpec* spec = world.find_map(map);
@@ -47,29 +46,37 @@ Result<Outcome> outcome_of(const Status& status) {
   return Outcome{};
 }
 
-// The top block, or the burning fluid that lies highest over it.
-std::optional<BlockPos> top_fuel(const World& world, const command::Ignite& ignite,
-                                 FluidSet fuels) {
-  const std::optional<BlockPos> top = world.top_block(ignite.map, ignite.x, ignite.y);
-  for (int z = world.find_map(ignite.map)->height - 1; z > (top ? top->z : -1); --z) {
-    const BlockPos pos{ignite.x, ignite.y, z};
-    if (holds(world.fluid_at(ignite.map, pos), fuels)) return pos;
+Status check_names(const Region& region) {
+  const std::string most = to_string(kMaxRegionNameBytes) + " bytes";
+  const auto is_long = [](const std::string& name) { return name.size() > kMaxRegionNameBytes; };
+  if (region.name.empty() || is_long(region.name)) {
+    return Error{"a region needs a name, of at most " + most};
   }
-  return top;
+  if (is_long(region.owner) || std::ranges::any_of(region.other_owners, is_long)) {
+    return Error{"each owner of a region may have at most " + most};
+  }
+  if (region.other_owners.size() < kMaxRegionOwners) return Ok{};
+  return Error{"that is " + to_string(region.other_owners.size() + 1) +
+               " owners, and a region may have at most " + to_string(kMaxRegionOwners)};
 }
 
 class Runner {
  public:
-  Runner(Elements& elements, Residency& residency, const FluidRoles& roles, Pin pin)
+  Runner(Elements& elements, Residency& residency, Explosions& explosions, const FluidRoles& roles,
+         Pin pin)
       : elements_(elements),
         world_(elements.world),
         residency_(residency),
+        explosions_(explosions),
         roles_(roles),
         pin_(pin) {}
 
   Result<Outcome> operator()(const command::Fill& fill) {
     if (const Status box = check_command_box(world_, fill.map, fill.box); !box) return box.error();
     if (const auto loaded = load(fill.map, fill.box); !loaded) return loaded.error();
+    if (world_.catalog()[fill.substance.block].solid) {
+      elements_.physics.before_building(fill.map, fill.box);
+    }
     elements_.fill(fill.map, fill.box, fill.substance);
     elements_.record(event::BoxFilled{fill.map, fill.box, fill.substance.block});
     return Outcome{fill.box.cells()};
@@ -89,6 +96,9 @@ class Runner {
     if (!size) return size.error();
     if (const auto loaded = residency_.load(columns, pin_); !loaded) return loaded.error();
 
+    for (const StampPatch& patch : stamp.patches) {
+      elements_.physics.before_building(patch.chunk.map, Box::of(patch.chunk));
+    }
     Outcome outcome;
     for (std::size_t patch = 0; patch < stamp.patches.size(); ++patch) {
       for_each_run(stamp.patches[patch], [&](const Box& run, int entry) {
@@ -134,19 +144,24 @@ class Runner {
     if (ignite.seed && elements_.fires.find(FireId{*ignite.seed}) != nullptr) {
       return Error{"a fire with seed " + to_string(*ignite.seed) + " is still burning"};
     }
-    BlockPos origin{ignite.x, ignite.y, ignite.z.value_or(0)};
-    const Status ready = load_if(ignite.map, origin, [&](const World& world) -> Status {
-      const auto found = ignite.z ? origin : top_fuel(world, ignite, roles_.burning);
-      if (!found)
-        return Error{"there is no block at " + to_string(ignite.x) + " " + to_string(ignite.y)};
-      origin = *found;
-      return check_fuel(world, ignite.map, origin);
+    Ignition ignition;
+    const BlockPos aim{ignite.x, ignite.y, ignite.z.value_or(0)};
+    const Status ready = load_if(ignite.map, aim, [&](const World& world) -> Status {
+      const Result<Ignition> found = find_ignition(world, elements_, roles_, ignite);
+      if (!found) return found.error();
+      ignition = *found;
+      return Ok{};
     });
     if (!ready) return ready.error();
 
+    const BlockPos origin = ignition.pos;
     const FireId id =
         ignite.seed ? FireId{*ignite.seed} : elements_.unused_fire_id(ignite.map, origin);
     const FireHeader fire{id, ignite.map, ignite.intensity};
+    if (ignition.explodes) {
+      explosions_.explode(fire.map, origin, fire);
+      return Outcome{1, id};
+    }
     elements_.start_fire(fire, origin);
     elements_.fires.light(id, origin, fire.intensity);
     elements_.note_flames(fire.map, {&origin, 1});
@@ -163,6 +178,7 @@ class Runner {
     if (!loaded) return loaded.error();
     const Result<EntityId> id = physics.spawn(spawn.kind, spawn.map, spawn.position);
     if (!id) return id.error();
+    if (spawn.safely) std::ignore = physics.send_home(*id);
     return Outcome{1, {}, *id};
   }
 
@@ -243,11 +259,7 @@ class Runner {
     const Region& region = protect.region;
     if (const Status box = check_command_box(world_, region.map, region.box); !box)
       return box.error();
-    if (region.name.empty() ||
-        std::max(region.name.size(), region.owner.size()) > kMaxRegionNameBytes) {
-      return Error{"a region needs a name, and that and its owner may have at most " +
-                   to_string(kMaxRegionNameBytes) + " bytes"};
-    }
+    if (const Status names = check_names(region); !names) return names.error();
     const auto& regions = elements_.protection.regions();
     if (regions.contains(region.name))
       return Error{"there is already a region '" + region.name + "': unprotect it first"};
@@ -322,24 +334,10 @@ class Runner {
     return Ok{};
   }
 
-  Status check_fuel(const World& world, MapId map, BlockPos pos) const {
-    const Material& block = block_at(world, map, pos);
-    const FluidCell fluid = world.fluid_at(map, pos);
-    const auto refuse = [&](const char* reason) {
-      const std::string& name = fluid.amount > 0 ? world.catalog()[fluid.kind].name : block.name;
-      return Error{"the " + name + " at " + describe(pos) + " " + reason};
-    };
-    if (!block.flammable() && !holds(fluid, roles_.burning)) return refuse("cannot burn");
-    if (elements_.fires.is_burning(map, pos)) return refuse("is burning already");
-    if (!elements_.protection.regions_touching(map, Box::of(pos)).empty())
-      return refuse("is protected, and cannot burn");
-    if (is_wet(world, map, pos, roles_.dousing)) return refuse("is wet, and cannot burn");
-    return Ok{};
-  }
-
   Elements& elements_;
   World& world_;
   Residency& residency_;
+  Explosions& explosions_;
   const FluidRoles& roles_;
   Pin pin_;
 };
@@ -352,9 +350,9 @@ Status check_command_box(const World& world, MapId map, const Box& box) {
   return check_limit(column_count(box), kMaxCommandColumns, "columns of chunks");
 }
 
-Result<Outcome> run_command(Elements& elements, Residency& residency, const FluidRoles& roles,
-                            const Command& command, Pin pin) {
-  return std::visit(Runner(elements, residency, roles, pin), command);
+Result<Outcome> run_command(Elements& elements, Residency& residency, Explosions& explosions,
+                            const FluidRoles& roles, const Command& command, Pin pin) {
+  return std::visit(Runner(elements, residency, explosions, roles, pin), command);
 }
 
 }  // namespace cindertide

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/tick/contact.h"
+#include "sim/tick/explosions.h"
 #include "sim/tick/residency.h"
 
 namespace cindertide {
@@ -9,7 +10,7 @@ namespace cindertide {
 Status check_command_box(const World& world, MapId map, const Box& box);
 
 // A failure changes nothing, and loads nothing.
-Result<Outcome> run_command(Elements& elements, Residency& residency, const FluidRoles& roles,
-                            const Command& command, Pin pin);
+Result<Outcome> run_command(Elements& elements, Residency& residency, Explosions& explosions,
+                            const FluidRoles& roles, const Command& command, Pin pin);
 
 }  // namespace cindertide

@@ -27,6 +27,13 @@ inline bool holds(FluidCell cell, FluidSet kinds) {
   return cell.amount > 0 && has_bit(kinds, raw(cell.kind));
 }
 
+// A concentration of 0.1.
+inline constexpr int kLeastExplosiveAmount = 26;
+
+inline bool is_explosive(FluidCell cell, const FluidRoles& roles) {
+  return holds(cell, roles.exploding) && cell.amount >= kLeastExplosiveAmount;
+}
+
 // Whether a dousing fluid is in the cell or beside it. An open cell is not wetted from below, so
 // that oil burns on water.
 bool is_wet(const World& world, MapId map, BlockPos pos, FluidSet dousing);

@@ -8,8 +8,10 @@ Elements::Elements(Catalog catalog, std::vector<MapSpec> maps, const SimulationS
                    ThreadPool& pool)
     : world(std::move(catalog), std::move(maps)),
       fluid(world, settings.fluid, pool),
-      physics(world, settings.physics,
-              [this](MapId map, BlockPos pos) { return fires.is_burning(map, pos); }) {
+      physics(
+          world, settings.physics,
+          [this](MapId map, BlockPos pos) { return fires.is_burning(map, pos); },
+          [this](MapId map, const Box& box) { return protection.boxes_touching(map, box); }) {
   world.listen([this](const Chunk& chunk, const LocalBox& box) {
     terrain_written_.add(chunk.address, Extent::of(box));
   });
@@ -103,12 +105,13 @@ void Elements::light(FireId id, Reaction cause, std::vector<BlockPos> cells) {
   record(event::FlamesLit{fire, cause, std::move(cells)});
 }
 
-void Elements::light_new_fire(MapId map, Reaction cause, std::vector<BlockPos> cells) {
+void Elements::light_new_fire(MapId map, Reaction cause, std::vector<BlockPos> cells,
+                              const std::optional<FireHeader>& header) {
   std::erase_if(cells, [&](BlockPos pos) { return fires.is_burning(map, pos); });
   if (cells.empty()) return;
-  const FireId id = unused_fire_id(map, cells.front());
-  start_fire({id, map}, cells.front());
-  light(id, cause, std::move(cells));
+  const FireHeader fire = header ? *header : FireHeader{unused_fire_id(map, cells.front()), map};
+  start_fire(fire, cells.front());
+  light(fire.id, cause, std::move(cells));
 }
 
 void Elements::put_out(MapId map, Reaction cause, std::vector<BlockPos> cells) {
@@ -136,6 +139,7 @@ void Elements::fill(MapId map, const Box& box, Substance substance) {
 }
 
 void Elements::reshield(MapId map, const Box& box) {
+  physics.regions_changed(map, box);
   for_each_column(map, box, [&](ColumnAddress column) {
     if (world.find_column(column) == nullptr) return;
     for (const ChunkAddress chunk : protection.shield(world, column)) {

@@ -60,7 +60,8 @@ class Elements {
 
   // Each of these writes the cells and records the event. With no cells, they do nothing.
   void light(FireId id, Reaction cause, std::vector<BlockPos> cells);
-  void light_new_fire(MapId map, Reaction cause, std::vector<BlockPos> cells);
+  void light_new_fire(MapId map, Reaction cause, std::vector<BlockPos> cells,
+                      const std::optional<FireHeader>& header = {});
   void put_out(MapId map, Reaction cause, std::vector<BlockPos> cells);
   void turn_into(MapId map, Reaction cause, MaterialId block, std::vector<BlockPos> cells);
   // Writes blocks and fluid, and puts out flames. The caller records the event.

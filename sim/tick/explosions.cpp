@@ -25,16 +25,18 @@ void Explosions::step() {
     primed_.pop_front();
     is_primed_.erase(charge);
     const FluidCell cell = elements_.world.fluid_at(charge.map, charge.pos);
-    if (!is_explosive(cell) || elements_.world.is_shielded(charge.map, charge.pos)) continue;
-    explode(charge, cell.amount);
+    if (!is_explosive(cell, roles_) || elements_.world.is_shielded(charge.map, charge.pos))
+      continue;
+    explode(charge.map, charge.pos);
     ++blasts;
   }
 }
 
-// The blast spreads from cell to cell, so a wall that holds shelters the blocks and gas behind it.
-void Explosions::explode(const Charge& charge, int amount) {
+// The blast spreads from cell to cell, so a wall that holds shelters all that is behind it.
+void Explosions::explode(MapId map, BlockPos centre, const std::optional<FireHeader>& fire) {
+  const int amount = elements_.world.fluid_at(map, centre).amount;
   const double concentration = static_cast<double>(amount) / kFullAmount;
-  Blast blast{charge.map, charge.pos, 2 + (3 * concentration), 10 + (20 * concentration)};
+  Blast blast{map, centre, 2 + (3 * concentration), 10 + (20 * concentration)};
   elements_.record(event::Exploded{blast.map, blast.centre, blast.radius});
 
   std::vector<BlockPos> reached{blast.centre};
@@ -47,8 +49,9 @@ void Explosions::explode(const Charge& charge, int amount) {
     }
   }
   elements_.turn_into(blast.map, Reaction::kBlast, kAir, std::move(blast.broken));
-  elements_.light_new_fire(blast.map, Reaction::kBlast, std::move(blast.lit));
-  elements_.physics.blast(blast.map, centre_of(blast.centre), blast.radius, blast.damage);
+  elements_.light_new_fire(blast.map, Reaction::kBlast, std::move(blast.lit), fire);
+  elements_.physics.blast(blast.map, centre_of(blast.centre), blast.radius, blast.damage,
+                          [&](BlockPos pos) { return seen.contains(pos); });
 }
 
 // Returns whether the blast goes on through the cell.
@@ -59,7 +62,7 @@ bool Explosions::strike(Blast& blast, BlockPos pos) {
   const FluidCell fluid = world.fluid_at(blast.map, pos);
   const double distance = length(centre_of(pos) - centre_of(blast.centre));
   if (distance >= blast.radius) {
-    if (is_explosive(fluid)) prime(blast.map, pos, elements_.tick + kChainTicks);
+    if (is_explosive(fluid, roles_)) prime(blast.map, pos, elements_.tick + kChainTicks);
     return false;
   }
   if (holds(fluid, roles_.exploding))

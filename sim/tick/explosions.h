@@ -10,9 +10,6 @@
 
 namespace cindertide {
 
-// A concentration of 0.1.
-inline constexpr int kLeastExplosiveAmount = 26;
-
 class Explosions {
  public:
   // From one blast to those that it sets off.
@@ -26,6 +23,8 @@ class Explosions {
   // The cell goes off no sooner than that, if it is then still explosive.
   void prime(MapId map, BlockPos pos, Tick when);
   void step();
+  // The cell, which must be explosive, goes off at once. What it lights is `fire`, or a new one.
+  void explode(MapId map, BlockPos centre, const std::optional<FireHeader>& fire = {});
   std::vector<PrimedRow> save() const;
   bool idle() const { return primed_.empty(); }
 
@@ -38,10 +37,6 @@ class Explosions {
   };
   struct Blast;
 
-  bool is_explosive(FluidCell cell) const {
-    return holds(cell, roles_.exploding) && cell.amount >= kLeastExplosiveAmount;
-  }
-  void explode(const Charge& charge, int amount);
   bool strike(Blast& blast, BlockPos pos);
 
   Elements& elements_;

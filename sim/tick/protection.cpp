@@ -10,6 +10,12 @@ std::vector<const Region*> Protection::regions_touching(MapId map, const Box& bo
   return found;
 }
 
+std::vector<Box> Protection::boxes_touching(MapId map, const Box& box) const {
+  std::vector<Box> boxes;
+  for (const Region* region : regions_touching(map, box)) boxes.push_back(region->box);
+  return boxes;
+}
+
 std::vector<ChunkAddress> Protection::shield(World& world, ColumnAddress column) const {
   const auto near = regions_touching(column.map, world.find_map(column.map)->box_of(column));
   std::vector<ChunkAddress> changed;

@@ -19,6 +19,7 @@ class Protection {
   std::uint64_t revision() const { return revision_; }
   // In order of name. Loaded or not.
   std::vector<const Region*> regions_touching(MapId map, const Box& box) const;
+  std::vector<Box> boxes_touching(MapId map, const Box& box) const;
 
   // Both leave chunks to `shield`.
   void add(const Region& region) {

@@ -37,8 +37,8 @@ Simulation::Simulation(Catalog catalog, std::vector<MapSpec> maps,
 Simulation::~Simulation() = default;
 
 Result<Outcome> Simulation::apply(const Command& command, Pin pin) {
-  Result<Outcome> outcome =
-      run_command(state_->elements, state_->residency, state_->roles, command, pin);
+  Result<Outcome> outcome = run_command(state_->elements, state_->residency, state_->explosions,
+                                        state_->roles, command, pin);
   state_->elements.propagate();
   return outcome;
 }

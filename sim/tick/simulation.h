@@ -19,7 +19,7 @@ namespace cindertide {
 
 // Raise it with any change after which the same commands can give another hash. A store then knows
 // that an older journal's hashes no longer hold.
-inline constexpr std::uint32_t kRulesVersion = 1;
+inline constexpr std::uint32_t kRulesVersion = 2;
 
 struct SimulationSettings {
   FluidSettings fluid;

@@ -3,6 +3,7 @@
 
 #include "server/session/column_loader.h"
 #include "server/session/input_queue.h"
+#include "server/session/places.h"
 #include "tests/server/session/fake_network.h"
 
 namespace cindertide {
@@ -46,6 +47,57 @@ TEST(Movement, APlayerSpawnsAboveWhatWasBuiltOnTheSpawnPoint) {
   FakeNetwork net;
   net.command("fill ~-1 ~-1 ~0 ~1 ~1 ~5 stone");
   EXPECT_NEAR(net.join().position().z, net.spawn().z + 6, 0.05);
+}
+
+TEST(Places, ANewcomerStartsClearOfLavaOnTheSpawnPoint) {
+  FakeNetwork net;
+  net.command("fill ~-3 ~-3 ~-1 ~3 ~3 ~-1 lava");
+  FakePeer& peer = net.join();
+  net.run(kSecond);
+  EXPECT_EQ(net.body_of(peer).health, 100);
+  EXPECT_EQ(peer.position().z, net.spawn().z);
+}
+
+TEST(Places, ANewcomerStartsOnProtectedGroundButInNoVaultOverIt) {
+  FakeNetwork net;
+  net.command("protect plaza ~-9 ~-9 ~-1 ~9 ~9 ~1");
+  EXPECT_EQ(block_of(spawn_player(net.game(), "")->position), net.spawn());
+  net.command("fill ~-2 ~-2 ~0 ~2 ~2 ~7 stone");
+  net.command("fill ~-1 ~-1 ~4 ~1 ~1 ~6 air");
+  net.command("protect vault ~-2 ~-2 ~3 ~2 ~2 ~7");
+  const BlockPos start = block_of(spawn_player(net.game(), "")->position);
+  EXPECT_FALSE(net.game().world().is_shielded({}, start));
+  EXPECT_EQ(block_name(net.game().world(), start), "air");
+}
+
+// Where a player who left 10 blocks east of the spawn point returns, relative to that point.
+BlockPos return_after(const std::vector<const char*>& before,
+                      const std::vector<const char*>& meanwhile) {
+  FakeNetwork net;
+  for (const char* line : before) net.command(line);
+  const Body body = *spawn_player(net.game(), "ann");
+  EXPECT_TRUE(net.game().apply(command::Teleport{body.id, {}, body.position + Vec3{10, 0, 0}}));
+  retire_player(net.game(), body.id);
+  for (const char* line : meanwhile) net.command(line);
+  return block_of(spawn_player(net.game(), "ann")->position) - net.spawn();
+}
+
+TEST(Places, OneWhoWasBuiltOverReturnsOnTopOrAtTheSpawnPointButInNoVault) {
+  const char* rock = "fill ~7 ~-3 ~0 ~13 ~3 ~7 stone";
+  const char* vault = "fill ~8 ~-2 ~4 ~12 ~2 ~6 air";
+  const char* tunnel = "fill ~10 ~0 ~0 ~10 ~0 ~1 air";
+  EXPECT_EQ(return_after({}, {rock}), (BlockPos{10, 0, 8}));
+  EXPECT_EQ(return_after({rock, vault, tunnel}, {}), (BlockPos{10, 0, 0}));
+  EXPECT_EQ(return_after({rock, vault, tunnel}, {"fill ~10 ~0 ~0 ~10 ~0 ~1 stone"}), BlockPos{});
+  EXPECT_EQ(return_after({}, {rock, vault, "protect vault ~7 ~-3 ~3 ~13 ~3 ~7"}), BlockPos{});
+  EXPECT_EQ(return_after({}, {rock, vault, "protect vault ~7 ~-3 ~0 ~13 ~3 ~7"}), BlockPos{});
+}
+
+TEST(Places, OneWhosePlaceIsFloodedReturnsBesideItOrAtTheSpawnPointButThroughNoWall) {
+  EXPECT_EQ(return_after({}, {"fill ~9 ~-9 ~-1 ~19 ~9 ~-1 lava"}), (BlockPos{7, 0, 0}));
+  EXPECT_EQ(return_after({"fill ~9 ~-1 ~0 ~11 ~1 ~2 stone", "fill ~10 ~0 ~0 ~10 ~0 ~1 air"},
+                         {"fill ~10 ~0 ~0 ~10 ~0 ~0 lava"}),
+            BlockPos{});
 }
 
 TEST(Movement, APlayerWhoseBodyIsRemovedIsTold) {
@@ -100,6 +152,38 @@ TEST(Edits, EachRefusalBearsItsNumberAndCauseAndChangesNothing) {
     EXPECT_NE(result.text, "");
   }
   EXPECT_EQ(net.game().simulation().hash(), hash);
+}
+
+TEST(Edits, ASubstanceIsNamedInAnyCase) {
+  FakeNetwork net;
+  FakePeer& peer = net.join();
+  const BlockPos cell = net.spawn() + BlockPos{2, 0, 0};
+  EXPECT_EQ(net.edit(peer, {EditAction::kPour, cell, "WATER"}).verdict, EditVerdict::kAccepted);
+  EXPECT_EQ(net.edit(peer, {EditAction::kBuild, cell, " Wood "}).verdict, EditVerdict::kAccepted);
+  EXPECT_EQ(block_name(net.game().world(), cell), "wood");
+}
+
+TEST(Edits, AnUnknownSubstanceIsToldFromAnUnsuitableOne) {
+  FakeNetwork net;
+  FakePeer& peer = net.join();
+  const BlockPos cell = net.spawn() + BlockPos{2, 0, 0};
+  EXPECT_EQ(net.edit(peer, {EditAction::kBuild, cell, "stoen"}).text,
+            "there is no material or fluid named 'stoen'; did you mean 'stone'?");
+  EXPECT_THAT(net.edit(peer, {EditAction::kPour, cell, "watr"}).text, HasSubstr("mean 'water'"));
+  EXPECT_THAT(net.edit(peer, {EditAction::kBuild, cell, "oil"}).text, HasSubstr("oil is not one"));
+}
+
+TEST(Edits, APlayerSetsOffGasAndStaysInSync) {
+  FakeNetwork net;
+  FakePeer& peer = net.join();
+  net.command("fill ~3 ~-3 ~-1 ~8 ~3 ~-1 grass");
+  net.command("fill ~3 ~-1 ~0 ~4 ~1 ~3 gas");
+  const Edit edit{EditAction::kIgnite, net.spawn() + BlockPos{3, 0, 1}};
+  EXPECT_EQ(net.edit(peer, edit).verdict, EditVerdict::kAccepted);
+  EXPECT_LT(net.body_of(peer).health, 100);
+  net.run(kSecond);
+  EXPECT_TRUE(net.audit(peer).in_sync());
+  EXPECT_EQ(peer->replica().repairs(), 0);
 }
 
 TEST(Edits, ARefusalOutOfReachIsTheSameWhateverIsThere) {

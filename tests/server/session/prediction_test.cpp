@@ -193,6 +193,42 @@ TEST(Prediction, APlayerComesToRestInStillWaterThatItsClientSeesAsSloping) {
   EXPECT_GT(peer.position().x, net.body_of(peer).position.x);
 }
 
+TEST(Prediction, ABuriedPlayerIsPredictedExactlyAndDigsOut) {
+  FakeNetwork net;
+  FakePeer& peer = net.join();
+  const Vec3 start = peer.position();
+  net.command("fill ~-2 ~-2 ~2 ~2 ~2 ~2 stone");
+  net.command("fill ~-2 ~-2 ~0 ~2 ~2 ~1 stone");
+  net.run(kSecond);
+  const std::uint64_t corrected = peer->mispredictions();
+  net.run(kSecond, [&] { peer->steer(kEast); });
+  EXPECT_EQ(peer->mispredictions(), corrected);
+  EXPECT_EQ(peer.position(), start);
+  for (const int up : {0, 1}) {
+    const Edit dig{EditAction::kDig, net.spawn() + BlockPos{1, 0, up}};
+    ASSERT_EQ(net.edit(peer, dig).verdict, EditVerdict::kAccepted);
+  }
+  net.run(2 * kSecond, [&] { peer->steer({}); });
+  EXPECT_EQ(block_of(peer.position()), (net.spawn() + BlockPos{1, 0, 0}));
+  EXPECT_EQ(peer.position(), net.body_of(peer).position);
+}
+
+TEST(Prediction, APlayerComesToRestWhereARegionKeepsOutTheLavaThatItsClientSees) {
+  FakeNetwork net;
+  FakePeer& peer = net.join();
+  const Body start = net.body_of(peer);
+  const Vec3 border = start.position + Vec3{0.45, 0, 0};
+  ASSERT_TRUE(net.game().apply(command::Teleport{start.id, {}, border}));
+  net.command("protect plot ~-3 ~-3 ~0 ~0 ~3 ~3");
+  net.command("fill ~1 ~-1 ~0 ~2 ~1 ~2 stone");
+  net.command("fill ~1 ~0 ~0 ~1 ~0 ~2 lava");
+  net.run(3 * kSecond, [&] { peer->steer({}); });
+  const std::uint64_t corrected = peer->mispredictions();
+  net.run(kSecond, [&] { peer->steer({}); });
+  EXPECT_EQ(peer->mispredictions(), corrected);
+  EXPECT_EQ(peer.position(), border);
+}
+
 TEST(Prediction, AClientThatFallsSilentInAJumpComesDown) {
   FakeNetwork net;
   FakePeer& peer = net.join();

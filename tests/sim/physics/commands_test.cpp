@@ -82,12 +82,32 @@ TEST_F(Health, AFlameWakesAndBurnsWhatTouchesItUntilItGoesOut) {
   EXPECT_EQ(at(beside).health, 100);
 }
 
-TEST_F(Health, LavaCostsItsDamageEachSecond) {
-  const EntityId boulder = spawn("boulder", {5.5, 5.5, 1});
-  ASSERT_TRUE(settle());
-  fill(Box::of({5, 5, 1}), "lava", 40);
-  tick(120);
-  EXPECT_NEAR(at(boulder).health, 960, 1e-9);
+// The health that a body, too dense to float, loses in a second in fluid that fills `box`.
+double loss_in(const char* fluid, const Box& box, int amount, double height) {
+  Catalog catalog = shipped_catalog();
+  catalog.fluids[raw(*catalog.find_fluid("gas"))].damage_per_second = 20;
+  catalog.entity_kinds.push_back({.name = "statue", .height = height, .density = 9000});
+  Playground scene(1, {}, catalog);
+  const EntityId statue = scene.spawn("statue", {5.5, 6, 0});
+  scene.fill(box, fluid, amount);
+  scene.tick(60);
+  return 100 - scene.at(statue).health;
+}
+
+TEST(FluidHarm, FollowsTheDepthOfALiquidUpToOneBlock) {
+  const Box pool{{3, 3, 0}, {8, 8, 0}};
+  for (const int amount : {1, 51, 255}) {
+    EXPECT_NEAR(loss_in("lava", pool, amount, 2), 20.0 * amount / 255, 1e-9);
+  }
+  EXPECT_NEAR(loss_in("lava", {pool.low, {8, 8, 3}}, 255, 2), 20, 1e-9);
+  EXPECT_NEAR(loss_in("lava", pool, 51, 0.2), 20, 1e-9);
+  EXPECT_NEAR(loss_in("lava", {pool.low, {8, 5, 0}}, 255, 2), 10, 1e-9);
+}
+
+TEST(FluidHarm, FollowsTheConcentrationOfAGas) {
+  for (const int amount : {1, 51, 255}) {
+    EXPECT_NEAR(loss_in("gas", {{5, 5, 0}, {5, 6, 3}}, amount, 2), 20.0 * amount / 255, 1e-9);
+  }
 }
 
 TEST_F(Health, ABlastHurtsAndPushesLessWithDistance) {

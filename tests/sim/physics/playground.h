@@ -40,6 +40,7 @@ class Playground {
   // With a material, or with that amount of a fluid.
   void fill(const Box& box, std::string_view name, int amount = kFullAmount) {
     const Substance substance = world.catalog().find_substance(name).value();
+    if (world.catalog()[substance.block].solid) physics.before_building(kMap, box);
     world.fill(kMap, box, substance.block);
     for_each_cell(box, [&](BlockPos pos) {
       Chunk* chunk = world.find_chunk(chunk_of(kMap, pos));

@@ -6,6 +6,7 @@
 #include <map>
 #include <random>
 
+#include "sim/physics/free_place.h"
 #include "sim/physics/harm.h"
 #include "sim/physics/path_search.h"
 #include "tests/sim/physics/playground.h"
@@ -53,6 +54,7 @@ class RandomScene : public Playground {
     const std::array names{"stone", "wood", "air", "air", "water", "water", "oil", "lava", "gas"};
     const int choice = below(13);
     if (choice < std::ssize(names)) {
+      if (also_warn != nullptr && choice < 2) also_warn->before_building(kMap, box);
       fill(box, names[choice], below(2) == 0 ? kFullAmount : 1 + below(kFullAmount));
       return box;
     }
@@ -98,6 +100,8 @@ class RandomScene : public Playground {
 
   // So small a budget that searches span many ticks.
   static constexpr PhysicsSettings kSettings{.path_nodes_per_tick = 20};
+  // A second Physics on this world, which must hear of solid blocks before they are written.
+  Physics* also_warn = nullptr;
 
  private:
   Command spawn_command() {
@@ -128,16 +132,25 @@ bool is_in_a_block(const Playground& scene, const Body& body) {
 std::optional<Body> stepped_from_scratch(const Playground& scene, const BodyRow& row) {
   Body body = row.body;
   const Catalog& catalog = scene.world.catalog();
+  const EntityKind& kind = catalog[body.kind];
+  if (!overlaps_unloaded(survey_now(scene, body), Shape::of(kind), body.position)) {
+    const auto place = free_place({scene.world}, body.map, kind, body.position, row.rise_limit);
+    if (place && place != body.position) {
+      body.position = *place;
+      body.velocity = {};
+      body.supported = false;
+    }
+  }
+  const Body freed = body;
   const Moved moved = predict(scene.world, body, row.steering);
   const Harm harm =
-      harm_of(catalog, catalog[body.kind], body.position, moved, survey_now(scene, body))
-          .value_or(Harm{});
+      harm_of(catalog, kind, body.position, moved, survey_now(scene, body)).value_or(Harm{});
   body.position = moved.position;
   body.velocity = moved.velocity;
   if (!moved.waiting) body.supported = moved.supported;
   body.health = body.health - harm.fall - harm.fire - harm.fluid;
   body.asleep = row.body.asleep;
-  body.asleep = body == row.body && harm == Harm{};
+  body.asleep = body == freed && harm == Harm{};
   return body.health > 0 ? std::optional(body) : std::nullopt;
 }
 
@@ -154,6 +167,7 @@ TEST(Twins, TheCircuitEqualsSteppingEveryBodyFromScratch) {
       scene.tick();
       const std::vector<EntityId> changed = scene.physics.take_changes().changed;
       for (const BodyRow& row : before) {
+        if (row.arrival != Arrival::kDone) continue;
         const std::optional<Body> expected = stepped_from_scratch(scene, row);
         const std::optional<Body> found = scene.physics.find(row.body.id);
         if (expected) {
@@ -181,6 +195,7 @@ TEST(Twins, SavedAndRestoredEqualsNeverStopped) {
         RC_ASSERT(static_cast<bool>(twin->restore(saved)));
       }
       if (scene.below(8) == 0) {
+        scene.also_warn = twin.get();
         const Box box = scene.below(10) == 0 ? scene.load_or_unload() : scene.edit();
         scene.physics.terrain_changed(Playground::kMap, box);
         twin->terrain_changed(Playground::kMap, box);

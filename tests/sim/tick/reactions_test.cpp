@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "sim/core/topology.h"
@@ -130,6 +131,63 @@ TEST_F(Reactions, ABlastThrowsAndHurtsBodiesAndLightsFuel) {
   EXPECT_LT(box->physics().find(walker)->health, 100);
   EXPECT_GT(box->physics().find(walker)->position.x, 32.6);
   EXPECT_TRUE(box->fires().is_burning({}, {26, 30, 33}));
+}
+
+TEST_F(Reactions, AWallThatHoldsSheltersBodiesAndOneThatBreaksDoesNot) {
+  box.fill({{30, 24, 31}, {30, 39, 38}}, "stone");
+  box.fill({{34, 24, 31}, {34, 39, 38}}, "leaves");
+  const EntityKindId kind = *shipped_catalog().find_entity_kind("walker");
+  const EntityId sheltered = box.apply(command::Spawn{kind, {}, {29.7, 30.5, 31}}).entity;
+  const EntityId exposed = box.apply(command::Spawn{kind, {}, {35.3, 30.5, 31}}).entity;
+  box.fill(Box::of(BlockPos{32, 30, 31}), "gas");
+  box.ignite({32, 30, 31}, 1);
+  EXPECT_EQ(box->physics().find(sheltered)->health, 100);
+  EXPECT_EQ(box->physics().find(sheltered)->velocity, Vec3{});
+  EXPECT_LT(box->physics().find(exposed)->health, 100);
+}
+
+TEST_F(Reactions, IgniteSetsOffGasAndWhatTheBlastLightsBearsItsSeed) {
+  box.fill(Box::of(BlockPos{30, 30, 31}), "gas");
+  box.fill(Box::of(BlockPos{29, 30, 31}), "water");
+  box.fill(Box::of(BlockPos{34, 30, 31}), "wood");
+  EXPECT_EQ(box.ignite({30, 30, 31}, 7), FireId{7});
+  EXPECT_EQ(box.volume(kRoom, "gas"), 0);
+  EXPECT_EQ(box->fires().flame_at({}, {34, 30, 31}).value().fire, FireId{7});
+  EXPECT_TRUE(box.settle(9000));
+}
+
+TEST(Ignite, WithNoHeightTakesOilOrTheTopBlockBeforeGas) {
+  for (const char* under : {"oil", "grass", "stone", "air"}) {
+    Sandbox box;
+    box.fill(Box::of(BlockPos{5, 5, 0}), under);
+    box.fill(Box::of(BlockPos{5, 5, 9}), "gas");
+    box.apply(command::Ignite{{}, 5, 5});
+    const bool burns = under == std::string("oil") || under == std::string("grass");
+    EXPECT_EQ(box->fires().is_burning({}, {5, 5, 0}), burns) << under;
+    EXPECT_EQ(box.account("gas").present, burns ? 255 : 0) << under;
+  }
+}
+
+TEST(Ignite, ARefusalNamesItsTrueCause) {
+  Sandbox box;
+  box.fill({{0, 0, 0}, {20, 0, 0}}, "sand");
+  for (const int x : {1, 4, 8}) box.fill(Box::of(BlockPos{x, 0, 1}), "oil");
+  box.fill(Box::of(BlockPos{5, 0, 1}), "water");
+  box.ignite({8, 0, 1}, 1);
+  box.fill(Box::of(BlockPos{12, 0, 1}), "gas");
+  box.apply(command::Protect{{"tank", {}, Box::of(BlockPos{12, 0, 1})}});
+  box.apply(command::Pour{{}, {16, 0, 1}, *Sandbox::substance("gas").fluid, 25});
+  const std::vector<std::pair<command::Ignite, const char*>> refusals{
+      {{{}, 1, 0, 0}, "the sand at 1 0 0 cannot burn: aim at the oil at 1 0 1"},
+      {{{}, 4, 0}, "the oil at 4 0 1 is wet"},
+      {{{}, 8, 0}, "the oil at 8 0 1 is burning already"},
+      {{{}, 12, 0}, "the gas at 12 0 1 is protected"},
+      {{{}, 16, 0}, "the gas at 16 0 1 is too thin to explode"}};
+  for (const auto& [ignite, cause] : refusals) {
+    const Result<Outcome> outcome = box->apply(ignite);
+    ASSERT_FALSE(outcome) << cause;
+    EXPECT_THAT(outcome.error().message, testing::HasSubstr(cause));
+  }
 }
 
 TEST_F(Reactions, WaterMovesOnItsNextStepHoweverItsDamGoes) {

@@ -101,6 +101,8 @@ TEST(RandomCaves, SavedAndRestoredEqualsNeverStopped) {
       box->room(kCave);
       box->apply(command::Protect{{"plot", {}, {{28, 28, 26}, {35, 33, 34}}}});
       box->apply(command::Spawn{*shipped_catalog().find_entity_kind("crate"), {}, {25, 25, 30}});
+      const EntityKindId player = *shipped_catalog().find_entity_kind("player");
+      for (int x = 22; x < 45; x += 3) box->apply(command::Spawn{player, {}, {x + 0.9, 30, 22}});
     }
     for (int edit = 0; edit < 80; ++edit) {
       meddle(unbroken, dice[0], kEverything);
@@ -198,7 +200,7 @@ TEST(Golden, AMixedSceneHasOneHashAndOneBedtimeOnEveryBackend) {
     for (int edit = 0; edit < 40; ++edit) meddle(box, dice, kEverything);
     box.apply(command::Load{{}, kCave});
     EXPECT_EQ(box.settle(100'000), 2520);
-    EXPECT_EQ(box->hash(), 10122186130511587948U);
+    EXPECT_EQ(box->hash(), 10152211171598762330U);
   };
   check(false, 1);
   check(true, 4);
@@ -220,7 +222,9 @@ TEST(Commands, AFailureNamesItsCauseAndLoadsNothing) {
       {command::Ignite{{}, 5, 5}, "no block at 5 5"},
       {command::Ignite{{}, 5, 5, 5}, "air at 5 5 5 cannot burn"},
       {command::SetSlope{{}, {5, 5, 5}, {0.5, 0}}, "no solid block"},
-      {command::SetSlope{{}, {5, 5, 5}, {1.5, 0}}, "from -1 to 1"}};
+      {command::SetSlope{{}, {5, 5, 5}, {1.5, 0}}, "from -1 to 1"},
+      {command::Protect{{"plot", {}, {}, "ann", std::vector<std::string>(64, "bob")}}, "65 owners"},
+      {command::Protect{{"plot", {}, {}, "ann", {std::string(257, 'b')}}}, "at most 256 bytes"}};
   for (const auto& [command, cause] : failures) {
     const Result<Outcome> outcome = box->apply(command, Pin::kYes);
     ASSERT_FALSE(outcome) << cause;

@@ -5,7 +5,7 @@ import type { EntityKind } from "../world/catalog.js";
 import type { WorldMap } from "../world/world_map.js";
 import { Collider, GRACE_DISTANCE, max, min, SKIN } from "./collision.js";
 import { currentAt, type Immersion, immersionOf } from "./immersion.js";
-import { Sweep, wayOut } from "./sweep.js";
+import { Sweep } from "./sweep.js";
 
 export const TICKS_PER_SECOND = 60;
 const TICK_SECONDS = 1 / TICKS_PER_SECOND;
@@ -87,9 +87,8 @@ class Mover {
       waiting: true,
     };
     if (body.overlapsUnloaded(position)) return wait;
-    if (!body.isFree(position)) {
-      return { position: wayOut(body, position), velocity: { ...ZERO }, supported: false };
-    }
+    // Only the server frees a buried body.
+    if (!body.isFree(position)) return { position, velocity: { ...ZERO }, supported: false };
     if (support !== undefined && this.velocity.z <= 0) this.standOn(support);
     this.fluid = immersionOf(body, this.position);
     this.velocity.z = this.verticalSpeed();

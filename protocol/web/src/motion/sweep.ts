@@ -1,9 +1,8 @@
 // Moving a box through blocks: sim/physics/sweep.cpp, sum for sum.
-import { add, distance, type Vec3, vec3 } from "../vec3.js";
-import { type Collider, max, min, SKIN } from "./collision.js";
+import type { Vec3 } from "../vec3.js";
+import { type Collider, max, SKIN } from "./collision.js";
 
 const MAX_STRIDE = 0.5;
-const BURIED_RISE = 0.25;
 
 /** Where a body that overlaps no block ends up after `velocity * seconds`. */
 export class Sweep {
@@ -82,26 +81,4 @@ export class Sweep {
       ? Math.floor(centre + half - SKIN) + 1 - half
       : Math.floor(centre - half + SKIN) + half;
   }
-}
-
-/** For a body that overlaps a block: the nearest free place, or else a little higher. */
-export function wayOut(body: Collider, feet: Vec3): Vec3 {
-  const { low, high } = body.cellsOf(feet);
-  const half = body.halfWidth;
-  let best = add(feet, vec3(0, 0, BURIED_RISE));
-  let bestDistance = 2;
-  const consider = (place: Vec3) => {
-    const away = distance(place, feet);
-    if (away >= bestDistance || !body.isFree(place) || body.overlapsUnloaded(place)) return;
-    [best, bestDistance] = [place, away];
-  };
-  const top = body.obstruction(feet) ?? feet.z;
-  if (top <= feet.z + 1) {
-    consider(vec3(feet.x, feet.y, top));
-    if (best.z === top) bestDistance = min(bestDistance, half);
-  }
-  for (const y of [feet.y, low.y + 1 + half, high.y - half]) {
-    for (const x of [feet.x, low.x + 1 + half, high.x - half]) consider(vec3(x, y, feet.z));
-  }
-  return best;
 }

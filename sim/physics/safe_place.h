@@ -1,0 +1,25 @@
+// Where a body that joins or respawns is put, so that it comes to no harm.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "sim/physics/body.h"
+#include "sim/physics/environment.h"
+
+namespace cindertide {
+
+// In blocks along x and y, and in cells read.
+inline constexpr int kSafePlaceRadius = 64;
+inline constexpr std::int64_t kSafePlaceWork = std::int64_t{1} << 21;
+
+// What to do if no safe place can be reached through open cells.
+enum class IfWalledIn : std::uint8_t { kGiveUp, kTakeOpenGround };
+
+// `feet` itself if a body there is free, and neither falls far nor meets harmful fluid or a flame.
+// Else a near place in loaded land of which that holds, in no region that `feet` is not in. A body
+// that overlaps blocks starts from its free_place under `ceiling`.
+std::optional<Vec3> safe_place(const Environment& environment, MapId map, const EntityKind& kind,
+                               const Vec3& feet, std::int32_t ceiling, IfWalledIn if_walled_in);
+
+}  // namespace cindertide
