@@ -187,6 +187,24 @@ Result<Arguments> Arguments::parse(const Signature& signature, std::span<const W
   return arguments;
 }
 
+Status Arguments::check_form(const Signature& signature, std::span<const Word> words,
+                             const World& world) {
+  const auto bindings = bind_words(signature, words);
+  if (!bindings) return bindings.error();
+  const auto map = choose_map(has_own_map(signature) ? words.first(0) : words, world);
+  if (!map) return map.error();
+
+  const std::filesystem::path folder;
+  const ValueReader reader(world.catalog(), **map, folder);
+  for (const auto& [parameter, text] : *bindings) {
+    const bool is_coordinate =
+        parameter->type == ValueType::kAcross || parameter->type == ValueType::kUp;
+    if (is_coordinate && parse_integer(text)) continue;
+    if (const auto value = reader.read(*parameter, text); !value) return value.error();
+  }
+  return Ok{};
+}
+
 Box Arguments::box() const {
   return Box::between({integer("X0"), integer("Y0"), find_integer("Z0").value_or(0)},
                       {integer("X1"), integer("Y1"), find_integer("Z1").value_or(0)});

@@ -61,6 +61,10 @@ class Arguments {
   static Result<Arguments> parse(const Signature& signature, std::span<const Word> words,
                                  const World& world, const std::filesystem::path& folder);
 
+  // Fails as parse does, but for a block that is off the map, which a script may well compute.
+  static Status check_form(const Signature& signature, std::span<const Word> words,
+                           const World& world);
+
   const MapSpec& map() const { return *map_; }
 
   // T is the type in Value that the parameter is read as.

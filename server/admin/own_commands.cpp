@@ -1,11 +1,25 @@
 #include "server/admin/own_commands.h"
 
+#include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "server/config/reader/text.h"
 #include "server/game/game.h"
 
 namespace cindertide {
+
+// Operators need these to see what goes on, and to stay in control. Add no name: a script may have
+// taken it already.
+bool is_reserved_command(std::string_view name) {
+  static constexpr auto kReserved = std::to_array<std::string_view>(
+      {"tick",     "settle",  "entity",    "regions", "history",  "players",  "say",
+       "kick",     "ban",     "unban",     "bans",    "allow",    "disallow", "allowed",
+       "op",       "deop",    "operators", "backup",  "save-all", "save-off", "save-on",
+       "transfer", "recall",  "shutdown",  "cell",    "count",    "floor",    "picture",
+       "watch",    "watcher", "unwatch",   "status",  "reload",   "help"});
+  return std::ranges::count(kReserved, name) > 0;
+}
 
 std::optional<OwnCommand> find_own_command(Game& game, std::string_view name) {
   if (game.rules() == nullptr) return std::nullopt;

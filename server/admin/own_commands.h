@@ -9,6 +9,9 @@
 
 namespace cindertide {
 
+// Whether a script may not add a command of this name, which is in lower case. It may take the
+// place of any other built-in one.
+bool is_reserved_command(std::string_view name);
 // In any letter case.
 std::optional<OwnCommand> find_own_command(Game& game, std::string_view name);
 // `words` follow the command's name.

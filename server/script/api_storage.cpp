@@ -26,7 +26,9 @@ std::optional<std::string> charged(lua_State* lua, std::optional<std::string> va
 }
 
 std::optional<std::string> packed_at(lua_State* lua, int index) {
-  if (lua_isnoneornil(lua, index)) return charged(lua, std::nullopt);
+  // A value that is forgotten must not erase the key.
+  luaL_checkany(lua, index);
+  if (lua_isnil(lua, index)) return charged(lua, std::nullopt);
   return charged(lua, pack_value(lua, index));
 }
 
@@ -66,7 +68,8 @@ int set_data(lua_State* lua) {
   const EntityId entity = check_entity(lua, 1);
   const std::string key = check_name(lua, 2, kMaxScriptKeyBytes);
   std::optional<std::string> value;
-  if (!lua_isnoneornil(lua, 3)) value = data_of(lua, 3);
+  luaL_checkany(lua, 3);
+  if (!lua_isnil(lua, 3)) value = data_of(lua, 3);
   charged(lua, entity_data(game_of(lua), entity), kWrittenBytesPerInstruction);
   or_raise(lua, set_entity_data(game_of(lua), entity, key, charged(lua, std::move(value))));
   return 0;
@@ -90,11 +93,15 @@ int get_data(lua_State* lua) {
 
 int keys(lua_State* lua) {
   const std::string prefix = lua_isnoneornil(lua, 1) ? "" : check_key(lua, 1);
+  const Options options(lua, 2, {"after", "limit"});
+  const std::optional<std::string> after = options.text("after");
+  const std::int64_t limit = options.whole_number("limit").value_or(INT64_MAX);
   const Records::Table& table = game_of(lua).records().table(kScriptTable);
   lua_newtable(lua);
   lua_Integer index = 0;
-  for (auto next = table.lower_bound(prefix);
-       next != table.end() && next->first.starts_with(prefix); ++next) {
+  for (auto next = after && *after >= prefix ? table.upper_bound(*after)
+                                             : table.lower_bound(prefix);
+       index < limit && next != table.end() && next->first.starts_with(prefix); ++next) {
     charge(lua, kCostPerField);
     push_text(lua, next->first);
     lua_rawseti(lua, -2, ++index);
@@ -105,13 +112,14 @@ int keys(lua_State* lua) {
 }  // namespace
 
 void open_storage(lua_State* lua) {
-  static constexpr auto kFunctions = std::to_array<luaL_Reg>({{"get", guarded<get>},
-                                                              {"set", guarded<set>},
-                                                              {"keys", guarded<keys>},
-                                                              {"get_player", guarded<get_player>},
-                                                              {"set_player", guarded<set_player>},
-                                                              {"get_data", guarded<get_data>},
-                                                              {"set_data", guarded<set_data>}});
+  static constexpr auto kFunctions =
+      std::to_array<luaL_Reg>({{"get", kTaking<get, 1>},
+                               {"set", kTaking<set, 2>},
+                               {"keys", kTaking<keys, 2>},
+                               {"get_player", kTaking<get_player, 2>},
+                               {"set_player", kTaking<set_player, 3>},
+                               {"get_data", kTaking<get_data, 2>},
+                               {"set_data", kTaking<set_data, 3>}});
   add_functions(lua, kFunctions);
 }
 

@@ -10,7 +10,6 @@ namespace cindertide::script {
 namespace {
 
 // In instructions.
-constexpr std::int64_t kCostPerBody = 10;
 constexpr std::int64_t kCostPerRayBlock = 8;
 constexpr std::int64_t kSetHealthCost = 200;
 // Bodies are looked for a stretch of the ray at a time, so that the boxes stay small.
@@ -25,28 +24,15 @@ Vec3 check_vector(lua_State* lua, int first) {
   return {at(0), at(1), at(2)};
 }
 
-bool flag_option(lua_State* lua, int options, const char* key, bool otherwise) {
-  const bool given = push_option(lua, options, key) != LUA_TNIL;
-  const bool flag = given ? lua_toboolean(lua, -1) != 0 : otherwise;
-  lua_pop(lua, 1);
-  return flag;
-}
-
-std::vector<Body> bodies_touching(lua_State* lua, MapId map, const Box& box) {
-  std::vector<Body> bodies = game_of(lua).simulation().physics().bodies_touching(map, box);
-  charge(lua, kCallCost + (std::ssize(bodies) * kCostPerBody));
-  return bodies;
-}
-
 // Shortens the ray to the body that it gives.
-std::optional<EntityId> first_body(lua_State* lua, Ray& ray, lua_Integer ignored) {
+std::optional<EntityId> first_body(lua_State* lua, Ray& ray, std::optional<std::int64_t> ignored) {
   const Catalog& catalog = game_of(lua).world().catalog();
   std::optional<EntityId> first;
   for (int stretch = 0; stretch * kRayStretchBlocks <= ray.reach; ++stretch) {
     const double from = stretch * kRayStretchBlocks;
     const Vec3 end = ray.at(std::min(from + kRayStretchBlocks, ray.reach));
     const Box box = Box::between(block_of(ray.at(from)), block_of(end)).grown(1);
-    for (const Body& body : bodies_touching(lua, ray.map, box)) {
+    for (const Body& body : find_bodies(lua, {ray.map, box})) {
       const std::optional<double> distance = distance_to(ray, body, catalog[body.kind]);
       if (!distance || raw(body.id) == ignored || (first && *distance == ray.reach)) continue;
       ray.reach = *distance;
@@ -81,17 +67,16 @@ void push_cell_hit(lua_State* lua, MapId map, const CellHit& hit) {
 }
 
 int raycast(lua_State* lua) {
-  constexpr int kOptions = 8;
-  lua_settop(lua, kOptions);
+  const Vec3 origin = check_vector(lua, 1);
   const Vec3 heading = check_vector(lua, 4);
   luaL_argcheck(lua, length(heading) > 0, 4, "the direction has no length");
-  Ray ray{check_map(lua, kOptions).id, check_vector(lua, 1), heading * (1 / length(heading)),
-          luaL_checknumber(lua, 7)};
-  luaL_argcheck(lua, ray.reach >= 0 && ray.reach <= kMaxRayBlocks, 7, "not from 0 to 1024");
-  const bool at_fluid = flag_option(lua, kOptions, "fluids", false);
-  const bool at_bodies = flag_option(lua, kOptions, "entities", true);
-  push_option(lua, kOptions, "ignore");
-  const lua_Integer ignored = lua_tointeger(lua, -1);
+  const double reach = check_number(lua, 7);
+  luaL_argcheck(lua, reach >= 0 && reach <= kMaxRayBlocks, 7, "not from 0 to 1024");
+  const Options options(lua, 8, {"map", "fluids", "entities", "ignore"});
+  Ray ray{options.map().id, origin, heading * (1 / length(heading)), reach};
+  const bool at_fluid = options.flag("fluids").value_or(false);
+  const bool at_bodies = options.flag("entities").value_or(true);
+  const std::optional<std::int64_t> ignored = options.whole_number("ignore");
 
   const std::optional<CellHit> cell = first_cell(game_of(lua).world(), ray, at_fluid);
   if (cell) ray.reach = cell->distance;
@@ -109,8 +94,8 @@ int raycast(lua_State* lua) {
 }
 
 int entities(lua_State* lua) {
-  const MapId map = check_map(lua, 7).id;
-  const std::vector<Body> bodies = bodies_touching(lua, map, check_box(lua, 1));
+  const Box box = check_box(lua, 1);
+  const std::vector<Body> bodies = find_bodies(lua, {Options(lua, 7, {"map"}).map().id, box});
   lua_createtable(lua, static_cast<int>(bodies.size()), 0);
   lua_Integer index = 0;
   for (const Body& body : bodies) {
@@ -121,8 +106,8 @@ int entities(lua_State* lua) {
 }
 
 int flames(lua_State* lua) {
-  const MapId map = check_map(lua, 7).id;
   const Box box = check_box(lua, 1);
+  const MapId map = Options(lua, 7, {"map"}).map().id;
   charge(lua, kCallCost);
   lua_Integer count = 0;
   for (const auto& [id, fire] : game_of(lua).simulation().fires().fires()) {
@@ -138,14 +123,15 @@ int flames(lua_State* lua) {
 }
 
 int spawn_position(lua_State* lua) {
-  const Vec3 feet = spawn_point(check_map(lua, 1));
+  const Vec3 feet = spawn_point(Options(lua, 1, {"map"}).map());
   for (const double value : {feet.x, feet.y, feet.z}) lua_pushnumber(lua, value);
   return 3;
 }
 
 int set_health(lua_State* lua) {
   Host& host = Program::of(lua).host;
-  const command::SetHealth command{check_entity(lua, 1), luaL_checknumber(lua, 2)};
+  const command::SetHealth command{check_entity(lua, 1), check_number(lua, 2)};
+  luaL_argcheck(lua, command.health >= 0, 2, "health cannot be below 0");
   charge(lua, kSetHealthCost);
   const std::optional<Body> body = host.game.simulation().physics().find(command.id);
   if (const Result<Outcome> set = host.game.apply(command); !set) {
@@ -166,11 +152,11 @@ int set_health(lua_State* lua) {
 
 void open_world(lua_State* lua) {
   static constexpr auto kFunctions =
-      std::to_array<luaL_Reg>({{"raycast", guarded<raycast>},
-                               {"entities", guarded<entities>},
-                               {"flames", guarded<flames>},
-                               {"spawn_point", guarded<spawn_position>},
-                               {"set_health", guarded<set_health>}});
+      std::to_array<luaL_Reg>({{"raycast", kTaking<raycast, 8>},
+                               {"entities", kTaking<entities, 7>},
+                               {"flames", kTaking<flames, 7>},
+                               {"spawn_point", kTaking<spawn_position, 1>},
+                               {"set_health", kTaking<set_health, 2>}});
   add_functions(lua, kFunctions);
 }
 

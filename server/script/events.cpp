@@ -30,6 +30,14 @@ Fields& Fields::at(Vec3 position) {
   return add("x", position.x).add("y", position.y).add("z", position.z);
 }
 
+std::string_view Fields::text(std::string_view key) const {
+  for (const auto& [name, value] : values_) {
+    const auto* text = std::get_if<std::string>(&value);
+    if (text != nullptr && name == key) return *text;
+  }
+  return {};
+}
+
 void Fields::push(lua_State* lua) const {
   lua_createtable(lua, 0, static_cast<int>(values_.size()));
   for (const auto& [key, value] : values_) {
@@ -71,6 +79,11 @@ Fields player_fields(EntityId player, const Roster::Entry& entry) {
   Fields fields;
   fields.entity("player", player).add("name", entry.name).add("identity", entry.identity);
   return fields;
+}
+
+std::string player_label(const Fields& fields) {
+  return "the player " + in_quotes(fields.text("name")) + " (" +
+         std::string(fields.text("identity")) + ")";
 }
 
 Fields body_fields(const Roster& roster, EntityId body) {

@@ -30,10 +30,13 @@ enum class EventKind : std::uint8_t {
   kEnter,
   kExit,
   kTransferFailed,
+  kDrop,
+  kResume,
 };
-inline constexpr std::array<std::string_view, raw(EventKind::kTransferFailed) + 1> kEventNames{
-    "tick",      "join",   "leave", "chat",  "edit", "message",        "ignition",
-    "explosion", "damage", "death", "enter", "exit", "transfer_failed"};
+inline constexpr std::array<std::string_view, raw(EventKind::kResume) + 1> kEventNames{
+    "tick",    "join",     "leave",           "chat",   "edit",
+    "message", "ignition", "explosion",       "damage", "death",
+    "enter",   "exit",     "transfer_failed", "drop",   "resume"};
 
 // What becomes a Lua table.
 class Fields {
@@ -47,6 +50,8 @@ class Fields {
   Fields& on(MapId map) { return add("map", std::int64_t{raw(map)}); }
   Fields& entity(const char* key, EntityId id) { return add(key, std::int64_t{raw(id)}); }
 
+  // Empty if there is no such text.
+  std::string_view text(std::string_view key) const;
   void push(lua_State* lua) const;
   // Roughly, of memory.
   std::size_t bytes() const;
@@ -64,6 +69,8 @@ struct ScriptEvent {
 std::string as_chat(std::string_view text);
 
 Fields player_fields(EntityId player, const Roster::Entry& entry);
+// For the log, from a player's fields.
+std::string player_label(const Fields& fields);
 // Its id as `entity`, and a player's fields if it is one.
 Fields body_fields(const Roster& roster, EntityId body);
 void add_edit(Fields& fields, const Edit& edit);

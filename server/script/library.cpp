@@ -117,7 +117,7 @@ void toll_load(lua_State* lua) {
 void toll_collectgarbage(lua_State* lua) {
   static constexpr std::array<const char*, 3> kChoices{"collect", "count", nullptr};
   if (luaL_checkoption(lua, 1, kChoices[0], kChoices.data()) == 0) {
-    charge_bytes(lua, Vm::of(lua).bytes());
+    Vm::of(lua).charge_collection(lua);
   }
 }
 

@@ -86,6 +86,11 @@ void open_api(lua_State* lua) {
   for (const auto open : {open_commands, open_hooks, open_world, open_players, open_storage}) {
     open(lua);
   }
+  // Lua looks there for the name of a function that is called by none, as through pcall.
+  luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_pushvalue(lua, -2);
+  lua_setfield(lua, -2, "cindertide");
+  lua_pop(lua, 1);
   lua_setglobal(lua, "cindertide");
 }
 
@@ -109,11 +114,10 @@ Status Program::load() {
 }
 
 void Program::cancel_timer(lua_State* lua, std::int64_t id) {
-  const auto found = timers.find(id);
-  if (found == timers.end()) return;
-  luaL_unref(lua, LUA_REGISTRYINDEX, found->second.callback.reference);
-  timers_by_due.erase({found->second.due, id});
-  timers.erase(found);
+  const Timers::Timer* timer = timers.find(id);
+  if (timer == nullptr) return;
+  luaL_unref(lua, LUA_REGISTRYINDEX, timer->callback.reference);
+  timers.remove(id);
 }
 
 }  // namespace cindertide::script

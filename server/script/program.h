@@ -14,25 +14,10 @@
 #include "server/script/events.h"
 #include "server/script/region_tracker.h"
 #include "server/script/script_log.h"
+#include "server/script/timers.h"
 #include "server/script/vm.h"
 
 namespace cindertide::script {
-
-// A Lua function, kept in the registry.
-struct Callback {
-  int reference = LUA_NOREF;
-  // In a row.
-  int overruns = 0;
-  // It is not called before this.
-  Tick rests_until{};
-};
-
-struct Timer {
-  Callback callback;
-  Tick due{};
-  // 0 if it runs once.
-  std::uint64_t period_ticks = 0;
-};
 
 // What outlasts a reload.
 struct Host {
@@ -41,6 +26,7 @@ struct Host {
   ScriptLog log;
   // For the hooks, after the next step.
   std::function<void(ScriptEvent)> announce;
+  RegionTracker regions;
 
   Tick now() const { return game.simulation().tick(); }
 };
@@ -58,15 +44,18 @@ struct Program {
   bool loading = false;
   // A hook may add hooks, so none may move.
   std::array<std::deque<Callback>, kEventNames.size()> hooks;
-  std::map<std::int64_t, Timer> timers;
-  std::set<std::pair<Tick, std::int64_t>> timers_by_due;
-  std::int64_t last_timer = 0;
+  // One for each hook of `tick`.
+  std::deque<Account> tick_accounts;
+  // Overruns on an event about a player count for that player alone. By identity and hook.
+  std::map<std::pair<std::string, int>, Overruns> player_overruns;
+  Timers timers;
   // In step with each other.
   std::vector<OwnCommand> commands;
   std::vector<int> command_references;
-  Zones zones;
-  // The files that are being run, to catch one that requires itself.
-  std::set<std::string> requiring;
+  // Regions that protect nothing.
+  RegionIndex zones;
+  // The files that have begun to run, which catches one that requires itself.
+  std::set<std::string, std::less<>> requiring;
 };
 
 }  // namespace cindertide::script

@@ -1,51 +1,69 @@
 #include "server/script/region_tracker.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace cindertide::script {
-namespace {
 
-constexpr std::size_t kMaxColumnsRemembered = 65536;
-
-}  // namespace
-
-void RegionTracker::update(const Simulation& simulation, const Zones& zones,
+void RegionTracker::update(const Simulation& simulation, const RegionIndex& zones,
                            const BodyChanges& changes, const Tell& tell) {
-  const std::pair revisions(simulation.protection().revision(), zones.revision);
-  if (std::exchange(revisions_, revisions) != revisions ||
-      by_column_.size() > kMaxColumnsRemembered) {
-    forget_regions();
-  }
+  // A copy passes over all regions, so a run of commands that move no body shares one.
+  const bool is_new_tick = std::exchange(updated_, simulation.tick()) != simulation.tick();
+  const bool is_needed =
+      is_new_tick || !revision_ || !changes.changed.empty() || !to_check_.empty();
+  if (is_needed && revision_ != simulation.protection().revision()) copy_protected(simulation);
   for (const EntityId id : changes.removed) inside_.erase(id);
-  for (const EntityId id : changes.changed) {
-    const std::optional<Body> body = simulation.physics().find(id);
-    if (!body) continue;
-    const BlockPos feet = block_of(body->position);
-    Names names;
-    for (const Region* region : regions_over(simulation, zones, column_of(body->map, feet))) {
-      if (region->box.contains(feet)) names.push_back(region->name);
+  for (const EntityId id : changes.changed) check(simulation, zones, id, tell);
+  for (const EntityId id : std::exchange(to_check_, {})) check(simulation, zones, id, tell);
+}
+
+void RegionTracker::check_again(const std::vector<Body>& bodies) {
+  for (const Body& body : bodies) to_check_.insert(body.id);
+}
+
+void RegionTracker::forget_bodies() {
+  inside_.clear();
+  to_check_.clear();
+}
+
+// Both lists are in order of name, so one pass finds what differs.
+void RegionTracker::copy_protected(const Simulation& simulation) {
+  const bool is_first = !std::exchange(revision_, simulation.protection().revision());
+  const auto disturb = [&](const Place& place) {
+    if (!is_first) check_again(simulation.physics().bodies_touching(place.map, place.box));
+  };
+  auto copy = protected_.places().begin();
+  const auto end = protected_.places().end();
+  const auto drop_copy = [&] {
+    const auto [name, place] = *copy++;
+    disturb(place);
+    protected_.erase(name);
+  };
+  for (const auto& [name, region] : simulation.protection().regions()) {
+    const Place place{region.map, region.box};
+    while (copy != end && (copy->first < name || (copy->first == name && copy->second != place))) {
+      drop_copy();
     }
-    names.erase(std::unique(names.begin(), names.end()), names.end());
-    move(id, std::move(names), tell);
+    if (copy != end && copy->first == name) {
+      ++copy;
+    } else {
+      disturb(place);
+      protected_.set(name, place);
+    }
   }
+  while (copy != end) drop_copy();
 }
 
-const std::vector<const Region*>& RegionTracker::regions_over(const Simulation& simulation,
-                                                              const Zones& zones,
-                                                              ColumnAddress column) {
-  if (const auto found = by_column_.find(column); found != by_column_.end()) return found->second;
-  Box box = Box::of(ChunkAddress{column.map, column.x, column.y, 0});
-  box.high.z = INT32_MAX;
-  std::vector<const Region*> regions = simulation.protection().regions_touching(column.map, box);
-  for (const auto& [name, zone] : zones.by_name) {
-    if (zone.map == column.map && !zone.box.clipped(box).empty()) regions.push_back(&zone);
-  }
-  std::ranges::sort(regions, {}, &Region::name);
-  return by_column_.emplace(column, std::move(regions)).first->second;
-}
-
-void RegionTracker::move(EntityId id, Names now, const Tell& tell) {
+void RegionTracker::check(const Simulation& simulation, const RegionIndex& zones, EntityId id,
+                          const Tell& tell) {
+  const std::optional<Body> body = simulation.physics().find(id);
+  if (!body) return;
+  Names now;
+  protected_.find_names(body->map, block_of(body->position), now);
+  zones.find_names(body->map, block_of(body->position), now);
   if (now.empty() && !inside_.contains(id)) return;
+  std::ranges::sort(now);
+  now.erase(std::unique(now.begin(), now.end()), now.end());
   Names& before = inside_[id];
   for (const std::string& name : before) {
     if (!std::ranges::binary_search(now, name)) tell(id, name, false);

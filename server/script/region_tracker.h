@@ -3,42 +3,41 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "server/script/region_index.h"
 #include "sim/tick/simulation.h"
 
 namespace cindertide::script {
-
-// Regions that protect nothing.
-struct Zones {
-  std::map<std::string, Region, std::less<>> by_name;
-  std::uint64_t revision = 0;
-};
 
 class RegionTracker {
  public:
   using Tell = std::function<void(EntityId, const std::string& region, bool entered)>;
 
-  // Only the bodies that changed are looked at. One that was removed leaves without a word.
-  void update(const Simulation& simulation, const Zones& zones, const BodyChanges& changes,
+  // Only the bodies that changed are looked at, and those where a region came or went. One that
+  // was removed leaves without a word.
+  void update(const Simulation& simulation, const RegionIndex& zones, const BodyChanges& changes,
               const Tell& tell);
-  // For when the zones are replaced.
-  void forget_regions() { by_column_.clear(); }
-  void forget_bodies() { inside_.clear(); }
+  // For when a zone comes or goes where they are: the next update looks at them.
+  void check_again(const std::vector<Body>& bodies);
+  // While nobody is to be told.
+  void forget_bodies();
 
  private:
   // In order, with no repeats.
   using Names = std::vector<std::string>;
 
-  const std::vector<const Region*>& regions_over(const Simulation& simulation, const Zones& zones,
-                                                 ColumnAddress column);
-  void move(EntityId id, Names now, const Tell& tell);
+  void copy_protected(const Simulation& simulation);
+  void check(const Simulation& simulation, const RegionIndex& zones, EntityId id, const Tell& tell);
 
-  // Filled as bodies come, and good while neither revision changes.
-  HashMap<ColumnAddress, std::vector<const Region*>> by_column_;
-  std::pair<std::uint64_t, std::uint64_t> revisions_;
+  RegionIndex protected_;
+  // Of the simulation's regions, when they were copied.
+  std::optional<std::uint64_t> revision_;
+  Tick updated_{};
+  std::set<EntityId> to_check_;
   HashMap<EntityId, Names> inside_;
 };
 

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <ctime>
 #include <new>
 #include <utility>
+
+#include "server/script/cpu_clock.h"
 
 namespace cindertide::script {
 namespace {
@@ -18,8 +19,13 @@ constexpr int kMaxNestedCalls = 8;
 constexpr int kMaxFramesSearched = 64;
 constexpr std::size_t kMaxErrorBytes = 1000;
 constexpr std::size_t kLargeBlockBytes = 65536;
-// Lua answers a refused block with a full collection.
-constexpr std::size_t kBytesCollectedPerInstruction = 64;
+// Lua answers a refused block with a full collection, and then asks for it again.
+constexpr int kMaxRefusals = 6;
+// More than a full collection takes, for each byte of the state.
+constexpr nanoseconds kCollectionTimePerByte{3};
+// At least this share of the limit is taken between two full collections that a call does not ask
+// for.
+constexpr std::size_t kLeastGarbageShare = 64;
 
 // One instruction can take as long as its operands are, as when it compares two huge strings, and
 // Lua tells of no such thing. So processor time has a limit too, far above what a budget needs.
@@ -27,12 +33,6 @@ constexpr nanoseconds kMaxTimePerInstruction{200};
 constexpr milliseconds kLeastTime{100};
 // The processor's clock is slow to read, so it is left alone for this long.
 constexpr milliseconds kUntimed{5};
-
-nanoseconds cpu_time() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return std::chrono::seconds(now.tv_sec) + nanoseconds(now.tv_nsec);
-}
 
 std::string place_of(const lua_Debug& frame) {
   return std::string(frame.short_src) + ":" + std::to_string(std::max(frame.currentline, 1)) + ": ";
@@ -63,7 +63,7 @@ int run_body(lua_State* lua) {
 
 }  // namespace
 
-Vm::Vm(std::size_t max_bytes) : max_bytes_(max_bytes) {
+Vm::Vm(std::size_t max_bytes) : max_bytes_(max_bytes), collect_at_bytes_(max_bytes / 4 * 3) {
   main_ = lua_newstate(allocate, this);
   if (main_ == nullptr) throw std::bad_alloc();
 }
@@ -96,32 +96,81 @@ void* Vm::allocate(void* self, void* block, std::size_t old_size, std::size_t si
 bool Vm::may_grow(std::size_t growth) {
   const bool is_large = growth >= kLargeBlockBytes;
   const bool fits = growth <= max_bytes_ - bytes_ && !(is_large && left_ < 0);
-  left_ -= static_cast<std::int64_t>(fits ? growth / kBytesPerInstruction
-                                          : bytes_ / kBytesCollectedPerInstruction);
-  if (main_ != nullptr && (is_large || !fits)) lua_sethook(main_, count, LUA_MASKCOUNT, 1);
+  if (fits) {
+    left_ -= static_cast<std::int64_t>(growth / kBytesPerInstruction);
+  } else if (++refusals_ % 2 == 1) {
+    note_collection();
+  }
+  if (main_ != nullptr && (is_large || !fits || bytes_ + growth > collect_at_bytes_)) {
+    lua_sethook(main_, count, LUA_MASKCOUNT, 1);
+  }
   return fits;
+}
+
+void Vm::note_collection() {
+  collected_ += static_cast<std::int64_t>(bytes_ / kBytesPerInstruction);
+  collection_time_ += kCollectionTimePerByte * static_cast<std::int64_t>(bytes_);
+}
+
+// Lua does not collect when a string buffer is refused, so garbage must not get near the limit.
+void Vm::collect(lua_State* lua) {
+  note_collection();
+  lua_gc(lua, LUA_GCCOLLECT);
+  collect_at_bytes_ = bytes_ + std::max((max_bytes_ - bytes_) / 2, max_bytes_ / kLeastGarbageShare);
+}
+
+// By default Lua begins a cycle when the state has doubled, which may be past the limit. This has
+// it begin before a full collection is needed, since a cycle runs in small steps.
+void Vm::pace_collector() {
+  const std::size_t percent_growth = 40 * (max_bytes_ - bytes_) / bytes_;
+  lua_gc(main_, LUA_GCSETPAUSE,
+         100 + static_cast<int>(std::clamp<std::size_t>(percent_growth, 8, 100)));
+}
+
+void Vm::charge_collection(lua_State* lua) {
+  if (std::exchange(asked_to_collect_, true)) {
+    charge(lua, static_cast<std::int64_t>(bytes_ / kBytesPerInstruction));
+  } else {
+    note_collection();
+  }
 }
 
 void Vm::count(lua_State* lua, lua_Debug* /*frame*/) {
   Vm& vm = of(lua);
   const int batch = lua_gethookcount(lua);
   vm.charge(lua, batch);
-  if (vm.is_out_of_time()) vm.stop(lua, ", by the time that they took");
+  if (vm.refusals_ > kMaxRefusals) {
+    vm.overrun_ = place_of(innermost_frame(lua, vm.last_seen_)) + vm.out_of_memory();
+    vm.stop(lua);
+  }
+  if (vm.bytes_ > vm.collect_at_bytes_) vm.collect(lua);
+  vm.check_time(lua);
   if (batch != kBatch) lua_sethook(lua, count, LUA_MASKCOUNT, kBatch);
   if (batch != kBatch || vm.bytes_ > vm.max_bytes_ / 2) {
     vm.last_seen_ = innermost_frame(lua, vm.last_seen_);
   }
 }
 
+// A step of the collector may fall in any call, and in a large state it can be long.
+nanoseconds Vm::time_limit() const {
+  return std::max<nanoseconds>({kLeastTime, budget_ * kMaxTimePerInstruction,
+                                kCollectionTimePerByte * static_cast<std::int64_t>(bytes_)});
+}
+
 bool Vm::is_out_of_time() {
   if (Clock::now() - began_ < kUntimed) return false;
   if (!cpu_deadline_) {
-    cpu_deadline_ =
-        cpu_time() + std::max<nanoseconds>(kLeastTime, budget_ * kMaxTimePerInstruction);
+    cpu_deadline_ = cpu_time() + time_limit();
     // The wall clock is never behind, so nothing is due before it has moved as far.
-    began_ = Clock::now() + (*cpu_deadline_ - cpu_time()) - kUntimed;
+    began_ = Clock::now() + time_limit() - kUntimed;
   }
-  return cpu_time() > *cpu_deadline_;
+  return cpu_time() > *cpu_deadline_ + collection_time_;
+}
+
+void Vm::check_time(lua_State* lua) {
+  if (!is_out_of_time()) return;
+  overtime_ = time_limit();
+  stop(lua, ", by the time that they took");
 }
 
 // From here on every instruction fails, so whatever catches the error fails in its turn.
@@ -178,7 +227,11 @@ void Vm::begin(std::int64_t budget) {
   left_ = budget - kBatch;
   began_ = Clock::now();
   cpu_deadline_.reset();
+  collection_time_ = overtime_ = {};
+  collected_ = refusals_ = 0;
+  asked_to_collect_ = ran_out_of_memory_ = false;
   overrun_.reset();
+  pace_collector();
   last_seen_.short_src[0] = '\0';
   lua_sethook(main_, count, LUA_MASKCOUNT, kBatch);
 }
@@ -199,6 +252,7 @@ Status Vm::call(std::int64_t budget, const Body& body) {
   lua_settop(main_, top);
   if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
   if (status == LUA_OK && !overrun_) return Ok{};
+  ran_out_of_memory_ = status == LUA_ERRMEM;
   return failure(status);
 }
 

@@ -41,6 +41,12 @@ class Vm {
   std::int64_t spent() const { return budget_ - left_; }
   std::int64_t left() const { return left_; }
   bool overran() const { return overrun_.has_value(); }
+  bool ran_out_of_memory() const { return ran_out_of_memory_; }
+  // What its full collections of garbage cost, which its own budget is not charged.
+  std::int64_t collected() const { return collected_; }
+  // The limit of time that stopped it, or 0.
+  std::chrono::nanoseconds overtime() const { return overtime_; }
+  bool is_in_call() const { return depth_ > 0; }
   std::size_t bytes() const { return bytes_; }
 
   // These are for within a call. The first two raise an error that no pcall can get past.
@@ -52,6 +58,10 @@ class Vm {
   void abandon(lua_State* lua, std::exception_ptr thrown);
   // Charges, but leaves the error to the next charge.
   void owe(std::int64_t instructions) { left_ -= instructions; }
+  // Raises the same error as charge, if the call has taken too long.
+  void check_time(lua_State* lua);
+  // For a full collection that the script asks for. Only the first in a call is free.
+  void charge_collection(lua_State* lua);
   // Raises an error if that many bytes could never fit.
   void check_room(lua_State* lua, double bytes) const;
   // Calls the function under its arguments, as lua_call does, and notes where it is defined.
@@ -64,7 +74,11 @@ class Vm {
   static void count(lua_State* lua, lua_Debug* frame);
   static int describe(lua_State* lua);
   bool may_grow(std::size_t growth);
+  void note_collection();
+  void collect(lua_State* lua);
+  void pace_collector();
   void begin(std::int64_t budget);
+  std::chrono::nanoseconds time_limit() const;
   Error failure(int status) const;
   bool is_out_of_time();
   void stop(lua_State* lua, std::string_view how = "");
@@ -72,12 +86,21 @@ class Vm {
 
   std::size_t max_bytes_;
   std::size_t bytes_ = 0;
+  // Past this, the garbage is collected in full.
+  std::size_t collect_at_bytes_;
   lua_State* main_ = nullptr;
   int depth_ = 0;
   std::int64_t budget_ = 0;
   std::int64_t left_ = 0;
   Clock::time_point began_;
   std::optional<std::chrono::nanoseconds> cpu_deadline_;
+  // Added to the deadline, for the collections so far.
+  std::chrono::nanoseconds collection_time_{};
+  std::chrono::nanoseconds overtime_{};
+  std::int64_t collected_ = 0;
+  int refusals_ = 0;
+  bool asked_to_collect_ = false;
+  bool ran_out_of_memory_ = false;
   std::optional<std::string> overrun_;
   std::exception_ptr thrown_;
   std::string error_;

@@ -16,12 +16,12 @@ TEST_F(Api, CommandsGiveTheirRepliesAndTypedArgumentsStayOneWord) {
   EXPECT_THAT(errors(), ElementsAre(HasSubstr("game.lua:4: bad argument #3")));
   start(R"(
     print(ct.ignite(1, 1, {seed = 7}).fire, ct.flames(0, 0, 0, 1, 1, 1), ct.flames(2, 0, 0, 9, 9, 9))
-    print(ct.fill(1, 1, 1, 1, 1, 1, 'air map=0'))
+    print(pcall(ct.fill, 1, 1, 1, 1, 1, 1, 'air map=0'))
     print(ct.command('help\nfill 1 1 1 1 1 1 air').error)
     local crate = ct.spawn('crate', 512.5, 515.5, 4).entity
     print(ct.set_health(crate, 7), ct.entity(crate).health, ct.entities(510, 510, 0, 520, 520, 9)[1])
     print(ct.despawn(crate).ok, ct.set_health(crate, 7)))");
-  EXPECT_THAT(printed(), ElementsAre("7 1 0", ContainsRegex("^nil .*cannot be 'air map=0'"),
+  EXPECT_THAT(printed(), ElementsAre("7 1 0", ContainsRegex("^false .*cannot be 'air map=0'"),
                                      HasSubstr("one line"), "true 7.0 1",
                                      ContainsRegex("^true nil .*entity")));
 }
@@ -65,9 +65,10 @@ TEST_F(Api, WorkPastATicksAllowanceWaitsAndIsNotLost) {
     for x = 500, 509 do ct.ignite(x, 500, 4) ct.after(1, slow) end
     ct.add_command('done', 'Counts.', function() return done end))");
   net_.run(1);
-  EXPECT_EQ(run("done"), R"({"value":4})");
-  net_.run(4);
+  EXPECT_EQ(run("done"), R"({"value":8})");
+  net_.run(3);
   EXPECT_EQ(run("done"), R"({"value":20})");
+  EXPECT_THAT(errors(), ElementsAre(HasSubstr("over the budget of a tick")));
 }
 
 TEST_F(Api, ACustomCommandRunsAndIsInHelp) {
@@ -78,8 +79,8 @@ TEST_F(Api, ACustomCommandRunsAndIsInHelp) {
     end)
     ct.add_command('again', 'Calls itself.', function() return ct.command('again') end)
     ct.add_command('odd', 'Gives a text that is none.', function() return {text = 5} end)
-    print(ct.command('greet "A b"').hello, select(2, pcall(ct.add_command, 'fill', 'x', print))))");
-  EXPECT_THAT(printed(), ElementsAre("A b there is already a command 'fill'"));
+    print(ct.command('greet "A b"').hello, select(2, pcall(ct.add_command, 'kick', 'x', print))))");
+  EXPECT_THAT(printed(), ElementsAre("A b there is already a command 'kick'"));
   EXPECT_EQ(run("GREET Ann LOUD=yes"), R"({"hello":"Ann","loud":true})");
   EXPECT_EQ(run("greet"), R"({"error":"greet: name someone"})");
   EXPECT_THAT(run("help"), HasSubstr(R"(greet NAME [loud=yes]\n    Says hello.)"));
@@ -88,6 +89,48 @@ TEST_F(Api, ACustomCommandRunsAndIsInHelp) {
   EXPECT_THAT(run("again"), HasSubstr("at most 8 deep"));
   EXPECT_THAT(run("odd"), HasSubstr("game.lua:7: a reply's text must be a string"));
   EXPECT_EQ(errors().size(), 2U);
+}
+
+TEST_F(Api, ACustomCommandTakesThePlaceOfOneThatOnlyChangesTheWorld) {
+  start(R"(
+    ct.add_command('push', 'Ours.', function() return ct.push(ct.spawn('crate', 9, 9, 9).entity, 1, 0, 0) end)
+    ct.add_command('reset-demo', 'Ours.', function() return 'ours' end)
+    for name in ('reload status help ban kick op backup shutdown'):gmatch('%S+') do
+      assert(not pcall(ct.add_command, name, 'Ours.', print), name)
+    end
+    assert(not ct['reset-demo']))");
+  EXPECT_EQ(run("PUSH"), R"({"ok":true})");
+  EXPECT_THAT(run("entity 1"), HasSubstr(R"("velocity":[1.0,)"));
+  EXPECT_EQ(run("reset-demo"), R"({"text":"ours"})");
+  EXPECT_THAT(run("help push"), HasSubstr("Ours."));
+}
+
+TEST_F(Api, AScriptThatDoesNotLoadIsNoScript) {
+  start("ct.on('chat', print)\nnot Lua");
+  EXPECT_THAT(errors(), ElementsAre(HasSubstr("does not load: game.lua:2:")));
+  EXPECT_EQ(net_.game().rules(), nullptr);
+}
+
+TEST_F(Api, KeysComeInPages) {
+  start(R"(
+    for _, key in ipairs{'a', 'b.1', 'b.2', 'b.3', 'c'} do ct.set(key, true) end
+    local function show(...) print(table.concat(ct.keys(...), ' ')) end
+    show('b.', {limit = 2}) show('b.', {after = 'b.2', limit = 2}) show('b.', {after = 'b.3'})
+    show('b.', {after = ''}) show(nil, {after = 'b.25'}) show('', {limit = 0}))");
+  EXPECT_THAT(printed(), ElementsAre("b.1 b.2", "b.3", "", "b.1 b.2 b.3", "b.3 c", ""));
+}
+
+TEST_F(Api, ADroppedPlayerCanBeToldFromOneWhoIsThere) {
+  start(R"(for _, event in ipairs{'join', 'drop', 'resume', 'leave'} do
+    ct.on(event, function(e) print(event, e.name, ct.playing()[1].connected) end)
+  end)");
+  FakePeer& ann = net_.join({.name = "Ann"});
+  net_.cut(ann);
+  net_.run(kSecond);
+  EXPECT_THAT(printed(), ElementsAre("join Ann true", "drop Ann false"));
+  ann.redials = true;
+  net_.run(20 * kSecond);
+  EXPECT_THAT(printed(), ElementsAre("resume Ann true"));
 }
 
 TEST_F(Api, AReplyInTextKeepsTheFieldsBesideAnOk) {
@@ -237,11 +280,9 @@ TEST_F(Api, AnEditHookRunsBeforeTheEditAndMayRefuseIt) {
   EXPECT_EQ(build("wood").verdict, EditVerdict::kAccepted);
   EXPECT_THAT(printed(), ElementsAre("Ann build sand 514 air", "Ann build snow 514 air",
                                      "Ann build wood 514 air"));
-  EXPECT_THAT(errors(), ElementsAre("game.lua:4: broken, in a hook for edit"));
-
-  start("not Lua");
-  EXPECT_THAT(errors(), ElementsAre(HasSubstr("players cannot edit")));
-  EXPECT_EQ(net_.edit(ann, {EditAction::kDig, {514, 512, 4}}).verdict, EditVerdict::kForbidden);
+  EXPECT_THAT(errors(),
+              ElementsAre(testing::StartsWith(
+                  "game.lua:4: broken, in a hook for edit, for the player 'Ann' (guest:")));
 }
 
 TEST_F(Api, HooksHearOfJoinsChatMessagesAndLeaves) {

@@ -114,7 +114,7 @@ TEST_F(Containment, ThereIsNoWayToFilesProcessesOrBytecode) {
                           'reload'} do
       assert(ct.command(line:format(target)).error:find('a script may not'), line)
     end
-    assert(not ct.watch(0, 0, 1, 1, {dump = target})))");
+    assert(not pcall(ct.watch, 0, 0, 1, 1, {dump = target})))");
   EXPECT_THAT(printed(), ElementsAre("nil nil nil nil nil nil nil nil nil nil",
                                      HasSubstr("attempt to load a binary chunk"), "2"));
   EXPECT_FALSE(std::filesystem::exists(target));
