@@ -14,6 +14,10 @@ local function village() return box(21, -15, 0, 30, 15, 6) end
 
 local saved = ct.get("firebreak") or { round = 1, score = 0, best = 0 }
 local burning, seconds, news = false, PAUSE, "Get ready"
+-- While nobody is connected, the flames are out, and this lists where they were.
+local paused_flames
+-- What players who left this round had: their buckets by identity, and where the latest stood.
+local left_buckets, left_place = {}, nil
 
 local function build()
   assert(ct.fill(box(-31, -16, -1, 31, 16, 3, "stone")))
@@ -27,7 +31,36 @@ local function build()
   end
 end
 
+local function buckets_of(player) return tonumber(ct.get_data(player, "buckets")) or 0 end
 local function refill(player) ct.set_data(player, "buckets", BUCKETS) end
+
+local function anyone_connected()
+  for _, each in ipairs(ct.playing()) do
+    if each.connected then return true end
+  end
+end
+
+local function pause()
+  local flames = {}
+  for x = -30, 30 do
+    if ct.flames(box(x, -15, 0, x, 15, 0)) > 0 then
+      for y = Y - 15, Y + 15 do
+        if ct.cell(X + x, y, Z).fire > 0 then table.insert(flames, { X + x, y }) end
+      end
+    end
+  end
+  assert(ct.extinguish(meadow()))
+  paused_flames = flames
+end
+
+local function go_on()
+  for _, flame in ipairs(paused_flames or {}) do
+    local lit, cause = ct.ignite(flame[1], flame[2], Z)
+    -- Water may have come meanwhile. With any other cause, as a full disk, the round stays paused.
+    if not lit and not cause:find("burn") then return end
+  end
+  paused_flames = nil
+end
 
 local function start_round()
   build()
@@ -39,57 +72,73 @@ local function start_round()
     local x, y = X - 24 + fire % 5, Y + (fire * 7 + 5) % 25 - 12
     for beside = -1, 1 do ct.ignite(x, y + beside, Z) end
   end
-  burning, seconds = true, 0
+  burning, seconds, left_buckets, left_place = true, 0, {}, nil
 end
 
 local function end_round(won)
   local points = won and saved.round * ct.count(meadow("grass")).cells // 10 or 0
+  local score = won and saved.score + points or 0
+  local after = { round = won and saved.round + 1 or 1, score = score }
+  after.best = math.max(saved.best, score)
+  -- First, since it raises an error on a full disk, and the timer then tries again.
+  ct.set("firebreak", after)
   news = won and ("The village is safe: %d points"):format(points) or "The village is on fire"
   ct.tell(nil, news)
   ct.send(nil, "round", { round = saved.round, won = won, points = points })
-  saved.round = won and saved.round + 1 or 1
-  saved.score = won and saved.score + points or 0
-  saved.best = math.max(saved.best, saved.score)
-  ct.set("firebreak", saved)
-  burning, seconds = false, PAUSE
+  saved, burning, seconds = after, false, PAUSE
 end
 
 local function show(player)
-  local state = burning and ("%d s | %d flames | %s buckets"):format(
-    seconds, ct.flames(meadow()), ct.get_data(player, "buckets")
+  local state = burning and ("%d s | %d flames | %d buckets"):format(
+    seconds, ct.flames(meadow()), buckets_of(player)
   ) or ("%s | starts in %d s"):format(news, seconds)
   ct.send(player, "status", ("Round %d | score %d | %s"):format(saved.round, saved.score, state))
 end
 
 ct.every(SECOND, function()
-  local players = ct.playing()
-  if #players == 0 then
-    -- A round that everyone has left is neither won nor lost.
-    if burning then build() end
-    burning, seconds = false, PAUSE
-  elseif not burning then
-    seconds = seconds - 1
+  if not burning then
+    seconds = anyone_connected() and math.max(seconds - 1, 0) or PAUSE
     if seconds == 0 then start_round() end
+  elseif paused_flames then
+    if anyone_connected() then go_on() end
   elseif ct.flames(village()) > 0 then end_round(false)
   elseif ct.flames(meadow()) == 0 then end_round(true)
+  elseif not anyone_connected() then pause()
   else seconds = seconds + 1 end
-  for _, each in ipairs(players) do show(each.player) end
+  for _, each in ipairs(ct.playing()) do show(each.player) end
 end)
 
+ct.on("resume", go_on)
+
+-- Joining in mid-round gains nothing, even as a new guest: no water, and no way back to the well.
 ct.on("join", function(event)
-  refill(event.player)
+  go_on()
+  local had = left_buckets[event.identity]
+  if burning and not had and left_place then ct.teleport(event.player, table.unpack(left_place)) end
   ct.tell(event.player, "Fire comes from the west. Dig or pour water to save the village!")
+  ct.set_data(event.player, "buckets", burning and (had or 0) or BUCKETS)
   show(event.player)
 end)
 
+local function note_absence(event)
+  local body = burning and ct.entity(event.player)
+  if not body then return end
+  left_buckets[event.identity], left_place = buckets_of(event.player), body.position
+end
+ct.on("drop", note_absence)
+ct.on("leave", note_absence)
+
 ct.on("edit", function(edit)
-  if not burning then return false, "Wait for the round to start" end
+  if not burning or paused_flames then return false, "Wait for the round to start" end
   if edit.x >= X + 21 then return false, "Leave the village as it is" end
-  if edit.action == "dig" and ct.cell(edit.x, edit.y, edit.z).block ~= "stone" then return true end
+  local block = ct.cell(edit.x, edit.y, edit.z).block
+  if edit.action == "dig" and block ~= "stone" then return true end
   if edit.action ~= "pour" or edit.substance ~= "water" then
     return false, "Dig grass, or pour water"
   end
-  local buckets = tonumber(ct.get_data(edit.player, "buckets")) or 0
+  -- The world would refuse this too, but only after the bucket was taken.
+  if block ~= "air" then return false, "Pour into an open space" end
+  local buckets = buckets_of(edit.player)
   if buckets == 0 then return false, "Fill your buckets at the well" end
   ct.set_data(edit.player, "buckets", buckets - 1)
 end)

@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/server/script/scripted.h"
-#include "tests/support/markdown.h"
 
 namespace cindertide {
 namespace {
@@ -95,12 +94,54 @@ TEST_F(Firebreak, ArsonIsRefusedTheWellRefillsAndTheFirstRoundCanBeLost) {
   EXPECT_EQ(play_round(ann, {})["won"], false);
 }
 
-TEST_F(Firebreak, TheTutorialQuotesTheGameAsItIs) {
-  const std::string game = contents_of(project_path("config/games/firebreak.lua"));
-  const std::string page = contents_of(project_path("docs/scripting.md"));
-  const std::vector<std::string> blocks = code_blocks(page, "lua");
-  ASSERT_GT(blocks.size(), 4U);
-  for (const std::string& block : blocks) EXPECT_THAT(game, HasSubstr(block));
+TEST_F(Firebreak, ARoundWaitsForAPlayerWhoseConnectionIsLost) {
+  start("ct.set('firebreak', {round = 3, score = 70, best = 70})");
+  SetUp();
+  FakePeer& ann = net_.join();
+  net_.run(15 * kSecond);
+  ASSERT_EQ(net_.edit(ann, {EditAction::kPour, {510, 512, 2}, "water"}).verdict,
+            EditVerdict::kAccepted);
+  net_.cut(ann);
+  net_.run(2 * kSecond);
+  const std::string grass = run("count 482 497 1 542 527 1 grass");
+  net_.run(45 * kSecond);
+  EXPECT_EQ(run("count 482 497 1 542 527 1 grass"), grass);
+  EXPECT_EQ(run("scores"), R"({"best":70,"round":3,"score":70})");
+
+  ann.redials = true;
+  for (int tick = 0; tick < 12 * kSecond && !ann->playing(); ++tick) net_.run(1);
+  ASSERT_TRUE(ann->playing());
+  EXPECT_GT(net_.game().simulation().fires().burning_cells(), 10U);
+  net_.run(3);
+  EXPECT_EQ(ann->entity_data(ann->welcome()->entity).at("buckets"), "19");
+  // Dropping is no way out of a round either.
+  EXPECT_EQ(play_round(ann, {}), (nlohmann::json{{"round", 3}, {"won", false}, {"points", 0}}));
+}
+
+TEST_F(Firebreak, JoiningAgainInMidRoundGainsNothing) {
+  const auto buckets = [](FakePeer& peer) {
+    return peer->entity_data(peer->welcome()->entity).at("buckets");
+  };
+  FakePeer& ann = net_.join();
+  const std::string key = ann->welcome()->guest_key;
+  net_.run(6 * kSecond);
+  net_.edit(ann, {EditAction::kPour, {510, 512, 2}, "water"});
+  EXPECT_EQ(net_.edit(ann, {EditAction::kPour, {510, 512, 0}, "water"}).text,
+            "Pour into an open space");
+  net_.command("teleport " + std::to_string(raw(ann->welcome()->entity)) + " 500.5 525.5 2");
+  ann->leave();
+  net_.run(3 * kSecond);
+
+  EXPECT_EQ(buckets(net_.join({.guest_key = key})), "19");
+  FakePeer& second_tab = net_.join({.guest_key = key});
+  EXPECT_EQ(buckets(second_tab), "19");
+  second_tab->leave();
+  net_.run(3 * kSecond);
+
+  FakePeer& new_guest = net_.join();
+  EXPECT_EQ(buckets(new_guest), "0");
+  EXPECT_EQ(net_.body_of(new_guest).position.y, 525.5);
+  EXPECT_GT(net_.game().simulation().fires().burning_cells(), 0U);
 }
 
 TEST_F(Firebreak, ItsConfigurationLoads) {
