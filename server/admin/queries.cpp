@@ -52,10 +52,12 @@ std::string choices_for(const Parameter& parameter, const Catalog& catalog) {
   return std::to_string(parameter.least) + " to " + std::to_string(parameter.most);
 }
 
-Json help_on_all(const Rules* rules) {
+Json help_on_all(Game& game) {
   std::string text;
-  for (const CommandSpec& command : command_table()) text.append(help_for(command)).append("\n");
-  if (rules != nullptr) {
+  for (const CommandSpec& command : command_table()) {
+    if (!find_own_command(game, command.name)) text.append(help_for(command)).append("\n");
+  }
+  if (const Rules* rules = game.rules()) {
     for (const OwnCommand& own : rules->commands()) text.append(help_for(own)).append("\n");
   }
   text +=
@@ -170,7 +172,7 @@ Result<Json> picture(const Call& call) {
 
 Result<Json> help(const Call& call) {
   const auto name = call.arguments.find<std::string>("COMMAND");
-  if (!name) return help_on_all(call.game.rules());
+  if (!name) return help_on_all(call.game);
   if (const auto own = find_own_command(call.game, *name)) {
     return Json{{"usage", own->usage}, {"text", help_for(*own)}};
   }

@@ -11,8 +11,6 @@
 namespace cindertide::handler {
 namespace {
 
-constexpr std::size_t kMaxOwners = 64;
-
 // That of the region which the word names, or else the one that a new region gets.
 Result<std::string> region_name(const Call& call) {
   const std::string name = lower_case(trimmed(call.arguments.get<std::string>("NAME")));
@@ -30,8 +28,8 @@ Result<std::vector<std::string>> read_owners(const Call& call) {
     const std::string_view word = is_one ? rest : rest.substr(0, rest.find(','));
     rest.remove_prefix(std::min(rest.size(), word.size() + 1));
     if (trimmed(word).empty()) continue;
-    if (owners.size() == kMaxOwners)
-      return Error{"a region may have at most " + std::to_string(kMaxOwners) + " owners"};
+    if (owners.size() == kMaxRegionOwners)
+      return Error{"a region may have at most " + std::to_string(kMaxRegionOwners) + " owners"};
     Result<std::string> owner = name_identity(call, word);
     if (!owner) return owner.error();
     if (std::ranges::count(owners, *owner) == 0) owners.push_back(*std::move(owner));

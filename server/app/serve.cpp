@@ -81,7 +81,8 @@ class Daemon {
 
   // Apart from the constructor, since it can fail.
   Status load_script(const ScriptSettings& settings) {
-    Result<std::unique_ptr<Rules>> rules = start_script(game_, settings, write_log);
+    Result<std::unique_ptr<Rules>> rules =
+        start_script(game_, settings, write_log, ScriptPace::kRealTime);
     if (!rules) return rules.error();
     rules_ = *std::move(rules);
     return Ok{};

@@ -120,7 +120,10 @@ SaveMark Game::mark() const { return store_ ? store_->mark() : SaveMark{}; }
 SaveMark Game::request_durable() { return store_ ? store_->request_durable() : SaveMark{}; }
 bool Game::is_durable(SaveMark mark) const { return !store_ || store_->is_durable(mark); }
 Status Game::wait_until_durable() { return store_ ? store_->wait_until_durable() : Ok{}; }
-Status Game::check_writable() { return store_ ? store_->check_writable() : Ok{}; }
+
+Status Game::check_writable() {
+  return store_ && when_full_ == WhenFull::kRefuse ? store_->check_writable() : Ok{};
+}
 
 void Game::when_durable(std::function<void(const Status&)> done) {
   if (store_) {

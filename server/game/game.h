@@ -77,6 +77,8 @@ class Game {
   Status wait_until_durable();
   // Fails, with the cause, while nothing can be saved.
   Status check_writable();
+  // With kKeep, that check passes, and so every change is kept. For a script while it loads.
+  void set_when_full(WhenFull when_full) { when_full_ = when_full; }
   // For backups and counters. Null with no data folder.
   Store* store() { return store_.get(); }
 
@@ -126,6 +128,7 @@ class Game {
   Transfers* transfers_ = nullptr;
   std::size_t players_ = 0;
   bool shutdown_requested_ = false;
+  WhenFull when_full_ = WhenFull::kRefuse;
   TickTimes tick_times_;
   PhaseTimes phase_times_;
 };

@@ -106,7 +106,7 @@ std::int64_t box_cost(const Simulation& simulation, const CommandSpec& command, 
            (std::min(rows, loaded * kChunkEdge * height) / kRowsPerInstruction);
   }
   const std::int64_t to_make =
-      is_one_of(command, {"regenerate", "watch"}) ? columns : columns - loaded;
+      is_one_of(command, {"watch"}) ? columns : columns - loaded;
   return (rows / kRowsPerInstruction) + (to_make * kColumnLoadCost) +
          ((columns - to_make) * kCostPerLoadedColumn);
 }

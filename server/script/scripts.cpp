@@ -25,7 +25,11 @@ class Scripts final : public Rules {
   // While it loads, the new program is the one whose commands can be run.
   Status load() {
     program_ = std::make_unique<Program>(host_);
-    return program_->load();
+    // A full disk must not keep a script that writes from loading, and so the server from starting.
+    host_.game.set_when_full(WhenFull::kKeep);
+    Status loaded = program_->load();
+    host_.game.set_when_full(WhenFull::kRefuse);
+    return loaded;
   }
 
   Status reload() override {

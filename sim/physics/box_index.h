@@ -24,16 +24,29 @@ class BoxIndex {
   void for_each_overlapping(MapId map, const Box& box, Visit visit) const {
     if (buckets_.empty() || box.empty()) return;
     const Box query = on_map(map, box);
-    for_each_chunk(map, query, [&](ChunkAddress chunk, const LocalBox&) {
-      const auto bucket = buckets_.find(chunk);
-      if (bucket == buckets_.end()) return;
-      for (const Entry& entry : bucket->second.entries) {
+    const auto search = [&](ChunkAddress chunk, const Bucket& bucket) {
+      for (const Entry& entry : bucket.entries) {
         const Placed& placed = placed_[entry.slot];
         const Box shared = placed.box.clipped(query);
         if (!shared.empty() && placed.generation == entry.generation &&
             chunk_of(map, shared.low) == chunk) {
           visit(entry.slot);
         }
+      }
+    };
+    // Through the chunks of the box, or those that hold anything if they are fewer.
+    const ChunkAddress low = chunk_of(map, query.low);
+    const ChunkAddress high = chunk_of(map, query.high);
+    const Box chunks{{low.x, low.y, low.z}, {high.x, high.y, high.z}};
+    if (chunks.cells() > static_cast<std::int64_t>(buckets_.size())) {
+      for (const auto& [chunk, bucket] : buckets_) {
+        if (chunk.map == map && chunks.contains({chunk.x, chunk.y, chunk.z})) search(chunk, bucket);
+      }
+      return;
+    }
+    for_each_chunk(map, query, [&](ChunkAddress chunk, const LocalBox&) {
+      if (const auto bucket = buckets_.find(chunk); bucket != buckets_.end()) {
+        search(chunk, bucket->second);
       }
     });
   }

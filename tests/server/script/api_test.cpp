@@ -105,6 +105,11 @@ TEST_F(Api, ACustomCommandTakesThePlaceOfOneThatOnlyChangesTheWorld) {
   EXPECT_THAT(run("help push"), HasSubstr("Ours."));
 }
 
+TEST_F(Api, HelpLeavesOutABuiltInCommandThatIsReplaced) {
+  start("ct.add_command('push', 'Ours.', print)");
+  EXPECT_THAT(run("help"), AllOf(HasSubstr(R"(push\n    Ours.)"), Not(HasSubstr("push ID"))));
+}
+
 TEST_F(Api, AScriptThatDoesNotLoadIsNoScript) {
   start("ct.on('chat', print)\nnot Lua");
   EXPECT_THAT(errors(), ElementsAre(HasSubstr("does not load: game.lua:2:")));

@@ -73,6 +73,19 @@ TEST_F(SavedScript, OnAFullDiskItSpawnsNothingThatItCannotNote) {
   EXPECT_EQ(restart(kCrates).run("crates"), crates(1));
 }
 
+TEST_F(SavedScript, OneThatWritesAsItLoadsStartsOnAFullDisk) {
+  ScriptedGame& game = restart("");
+  disk_.fill_after(0);
+  game.run("fill 1 1 1 1 1 1 wood");
+  ASSERT_FALSE(game.net_.game().wait_until_durable());
+  game.start(kCrates + std::string("add()"));
+  ASSERT_THAT(game.errors(), IsEmpty());
+  EXPECT_THAT(game.run("add"), HasSubstr("cannot be saved"));
+  disk_.make_room();
+  ASSERT_TRUE(eventually([&] { return bool(game.net_.game().wait_until_durable()); }));
+  EXPECT_EQ(restart(kCrates).run("crates"), crates(1));
+}
+
 TEST_F(SavedScript, APlayersDataAndAnEntitysAreThereAfterACrash) {
   const std::string script = R"(
     if not ct.get('crate') then
