@@ -1,9 +1,10 @@
 // A player on a server: a session on a WebSocket and a timer, and a new one when that is lost.
-import { EventEmitter } from "eventemitter3";
+import { BufferedEmitter } from "./emitter.js";
 import { type Steering, STILL } from "./motion/motion.js";
+import { isWebSocketUrl } from "./session/address.js";
 import type { Audit } from "./session/audit.js";
 import { TICK_MS } from "./session/clock.js";
-import { isWebSocketUrl, Itinerary } from "./session/itinerary.js";
+import { Itinerary } from "./session/itinerary.js";
 import { Session } from "./session/session.js";
 import type {
   Edit,
@@ -15,6 +16,7 @@ import type {
   Welcome,
 } from "./session/types.js";
 import { Socket } from "./socket.js";
+import { startTimer } from "./timer.js";
 import { GoodbyeReason } from "./wire/schema.generated.js";
 import type { Traffic } from "./wire/traffic.js";
 import type { Entity } from "./world/entities.js";
@@ -25,6 +27,10 @@ import type { WorldMap } from "./world/world_map.js";
 export interface ClientOptions extends Login {
   /** Whether to join again after a loss that may pass, such as a restart. By default true. */
   reconnect?: boolean;
+  /** Lets the credential go to another machine by `ws://`, where the network can read it. */
+  allowPlaintext?: boolean;
+  /** Asks the server who is playing, for `players` and its events. */
+  wantsPlayers?: boolean;
 }
 
 export type Status =
@@ -41,6 +47,8 @@ export interface ClientEvents extends SessionEvents {
 /** Of the present connection. */
 export interface Stats {
   roundTripMs: number | undefined;
+  /** Since the server last sent anything. While all is well, that is about 500 at most. */
+  silenceMs: number;
   /** How long the server's ticks are taking. */
   tickTimeMs: number | undefined;
   bytesReceived: Traffic;
@@ -54,28 +62,42 @@ const INTERPOLATION_TICKS = 6;
 const MAX_CATCH_UP_TICKS = 30;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 8000;
+// These wait for a listener however long it takes. The other events tell of what the client holds
+// anyway, and would keep dropped columns in memory, so they wait only for a while after joining.
+const LASTING_EVENTS = ["chat", "gameMessage"];
+const KEEP_AFTER_JOINING_MS = 30_000;
+const NEEDS_TLS: Goodbye = {
+  reason: "needsTls",
+  text: "a password or token goes to another machine only by wss://, unless allowPlaintext is set",
+};
 
 const inputOf = (value: number) => Math.max(-127, Math.min(127, Math.round(value))) | 0;
 
 /** It starts to connect at once, and keeps Node running until it is closed. */
-export class Client extends EventEmitter<{ [Name in keyof ClientEvents]: [ClientEvents[Name]] }> {
+export class Client extends BufferedEmitter<ClientEvents> {
   status: Status = { state: "connecting" };
+  /** @internal Unlike a listener, it leaves the events for the caller of connect(). */
+  onBody: (() => void) | undefined;
   private readonly itinerary: Itinerary;
+  private readonly wantsPlayers: boolean;
   private session!: Session;
   private socket: Socket | undefined;
   private steering: Steering = STILL;
   private steppedToMs = performance.now();
   private retryAtMs = 0;
   private attempts = 0;
-  private readonly timer: ReturnType<typeof setInterval>;
+  private keepUntilMs = 0;
+  private readonly stopTimer: () => void;
 
   /** `url` is such as "ws://localhost:7461/ws". */
-  constructor(url: string, { name, credential, guestKey, reconnect = true }: ClientOptions = {}) {
+  constructor(url: string, options: ClientOptions = {}) {
     super();
     if (!isWebSocketUrl(url)) throw new TypeError(`"${url}" must start with ws:// or wss://`);
-    this.itinerary = new Itinerary(url, { name, credential, guestKey }, reconnect);
+    const { name, credential, guestKey, reconnect = true, allowPlaintext } = options;
+    this.itinerary = new Itinerary(url, { name, credential, guestKey }, reconnect, allowPlaintext);
+    this.wantsPlayers = options.wantsPlayers ?? false;
     this.open();
-    this.timer = setInterval(() => this.update(), TICK_MS);
+    this.stopTimer = startTimer(TICK_MS, () => this.update());
   }
 
   get welcome(): Welcome | undefined {
@@ -93,11 +115,17 @@ export class Client extends EventEmitter<{ [Name in keyof ClientEvents]: [Client
     return prediction?.confirmed.map ?? (welcome && replica?.maps.get(welcome.mapId));
   }
 
+  /** Everyone's name, by entity, in view or not. It is empty without the option `wantsPlayers`. */
+  get players(): ReadonlyMap<number, string> {
+    return this.session.players;
+  }
+
   get stats(): Stats {
-    const { clock, tickTimeMs, traffic, prediction } = this.session;
+    const { clock, tickTimeMs, traffic, prediction, lastHeardMs } = this.session;
     const mispredictions = prediction?.mispredictions ?? 0;
     return {
       roundTripMs: clock.roundTripMs,
+      silenceMs: performance.now() - lastHeardMs,
       tickTimeMs,
       bytesReceived: traffic.bytes,
       mispredictions,
@@ -142,6 +170,11 @@ export class Client extends EventEmitter<{ [Name in keyof ClientEvents]: [Client
     return this.session.sendGameMessage({ name, data: bytes });
   }
 
+  /** True once the server has read all that was sent before. False if the connection ends first. */
+  ping(): Promise<boolean> {
+    return new Promise((resolve) => this.session.ping(resolve));
+  }
+
   entityData(id: number): EntityData {
     return this.session.entityData.get(id) ?? new Map();
   }
@@ -165,6 +198,7 @@ export class Client extends EventEmitter<{ [Name in keyof ClientEvents]: [Client
     for (; this.steppedToMs + TICK_MS <= now; this.steppedToMs += TICK_MS) {
       this.session.steer(this.steering);
     }
+    if (now > this.keepUntilMs) this.forgetAllBut(LASTING_EVENTS);
     if (!this.socket && this.status.state === "reconnecting" && now >= this.retryAtMs) this.open();
     this.flush();
   }
@@ -173,15 +207,26 @@ export class Client extends EventEmitter<{ [Name in keyof ClientEvents]: [Client
     if (name === "joined") {
       this.attempts = 0;
       this.itinerary.noteWelcome(event);
+      this.keepUntilMs = performance.now() + KEEP_AFTER_JOINING_MS;
       this.setStatus({ state: "playing" });
     }
-    (this as EventEmitter).emit(name, event);
+    if (name === "entityAdded" && event.entity.id === this.welcome?.entity) this.onBody?.();
+    if (this.emitInOrder(name, event) || name === "joined") return;
+    if (LASTING_EVENTS.includes(name) || performance.now() <= this.keepUntilMs) {
+      this.keep(name, event, name === "gameMessage" ? event.data.length : 0);
+    }
   };
 
   private open(): void {
-    const session = new Session(this.itinerary.hello, this.forward, performance.now());
+    const { url, hello } = this.itinerary;
+    const { wantsPlayers } = this;
+    const session = new Session({ ...hello, wantsPlayers }, this.forward, performance.now());
     this.session = session;
-    this.socket = new Socket(this.itinerary.url, {
+    this.forgetAllBut(LASTING_EVENTS);
+    this.keepUntilMs = Infinity;
+    // Not at once, so that the constructor's caller can listen first.
+    if (!this.itinerary.mayVisit(url)) return queueMicrotask(() => this.finish(NEEDS_TLS));
+    this.socket = new Socket(url, {
       received: (bytes) => {
         session.receive(bytes, performance.now());
         this.update();
@@ -217,13 +262,13 @@ export class Client extends EventEmitter<{ [Name in keyof ClientEvents]: [Client
   }
 
   private finish(goodbye: Goodbye): void {
-    clearInterval(this.timer);
+    this.stopTimer();
     this.setStatus({ state: "closed", goodbye });
   }
 
   private setStatus(status: Status): void {
     this.status = status;
-    this.emit("status", status);
+    this.emitInOrder("status", status);
   }
 }
 
@@ -244,10 +289,9 @@ export function connect(url: string, options: ClientOptions = {}): Promise<Clien
       reject(new JoinError(status.goodbye));
       client.close();
     };
-    const onEntity = () => {
-      if (!client.player()) return;
-      resolve(client.off("status", onStatus).off("entityAdded", onEntity));
+    client.on("status", onStatus).onBody = () => {
+      client.onBody = undefined;
+      resolve(client.off("status", onStatus));
     };
-    client.on("status", onStatus).on("entityAdded", onEntity);
   });
 }

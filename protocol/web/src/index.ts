@@ -11,6 +11,7 @@ export type {
   GameMessage,
   Goodbye,
   Login,
+  Player,
   Welcome,
 } from "./session/types.js";
 export type { Box, Vec3 } from "./vec3.js";

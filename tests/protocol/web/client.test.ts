@@ -234,3 +234,65 @@ test("a client joins a restarted server by itself, unless told not to", async (t
   );
   await assertInSync(keen);
 });
+
+test("a credential for another machine without TLS is refused before a socket is made", async (t) => {
+  const opened: string[] = [];
+  const real = Object.getOwnPropertyDescriptor(globalThis, "WebSocket");
+  t.after(() => Object.defineProperty(globalThis, "WebSocket", real ?? { value: undefined }));
+  const value = function (url: string) {
+    opened.push(url);
+    throw new Error("no network");
+  };
+  Object.defineProperty(globalThis, "WebSocket", { value, configurable: true });
+  const [url, credential] = ["ws://game.test/ws", "opensesame"];
+  await assert.rejects(
+    connect(url, { credential }),
+    (error) => error instanceof JoinError && error.goodbye.reason === "needsTls",
+  );
+  assert.deepEqual(opened, []);
+  await assert.rejects(connect(url, { credential, allowPlaintext: true }), /no network/);
+  assert.deepEqual(opened, [url]);
+});
+
+test("what came before a listener waits for it, in order, and through a resume", async (t) => {
+  const script = scriptFile(`cindertide.on("join", function(event)
+    cindertide.send(event.player, "first", "")
+    cindertide.set_data(event.player, "team", "red")
+    cindertide.say("welcome")
+    cindertide.send(event.player, "second", "")
+  end)`);
+  const link = await relay(t, (await serve(t, { "script.path": script })).port);
+  const client = await join(t, link);
+  await until("its data has come", () => client.entityData(client.welcome?.entity ?? 0).size);
+  const [data, columns] = [record(client, "entityData"), record(client, "columnAdded")];
+  const [bodies, joins] = [record(client, "entityAdded"), record(client, "joined")];
+  await Promise.resolve();
+  assert.deepEqual([data.length, columns.length, joins.length], [1, 21, 0]);
+  assert.ok(bodies.some(({ entity }) => entity.id === client.welcome?.entity));
+
+  link.cut();
+  await until("it is back", () => joins.length);
+  const first = await new Promise((done) => client.once("gameMessage", ({ name }) => done(name)));
+  const rest: string[] = [];
+  client.on("gameMessage", ({ name }) => rest.push(name)).on("chat", ({ text }) => rest.push(text));
+  await Promise.resolve();
+  assert.deepEqual([first, ...rest], ["first", "welcome", "second"]);
+});
+
+test("a client that asks is told who is playing, who joins and who leaves", async (t) => {
+  const daemon = await serve(t);
+  const bob = await join(t, daemon, { name: "Bob" });
+  const ann = await join(t, daemon, { name: "Ann", wantsPlayers: true });
+  const [lists, joined] = [record(ann, "playersListed"), record(ann, "playerJoined")];
+  const [left, renamed] = [record(ann, "playerLeft"), record(ann, "playerRenamed")];
+  const cy = await join(t, daemon, { name: "Cy" });
+  await join(t, daemon, { name: "Di", guestKey: cy.welcome?.guestKey });
+  bob.close();
+  await until("all are told", () => left.length * renamed.length);
+  assert.deepEqual([...lists[0].values()].sort(), ["Ann", "Bob"]);
+  assert.deepEqual(joined, [{ entity: cy.welcome?.entity, name: "Cy" }]);
+  assert.deepEqual(renamed, [{ entity: cy.welcome?.entity, name: "Di", formerName: "Cy" }]);
+  assert.deepEqual(left, [{ entity: bob.welcome?.entity, name: "Bob" }]);
+  assert.deepEqual([...ann.players.values()].sort(), ["Ann", "Di"]);
+  assert.equal(bob.players.size, 0);
+});

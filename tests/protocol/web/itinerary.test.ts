@@ -58,3 +58,26 @@ test("a transfer that fails, drops TLS or never ends goes back", () => {
   for (let hop = 0; hop < 8; ++hop) assert.equal(end("transferred", 0, OTHER)[0], "now");
   assert.deepEqual(end("transferred", 0, OTHER), RESUMES);
 });
+
+test("a credential goes only where no network can read it, however the host is written", () => {
+  const mayVisit = (url: string, login: object = { credential: "secret" }, allows = false) =>
+    new Itinerary(url, login, true, allows).mayVisit(url);
+  const near = ["localhost", "LOCALHOST:1", "127.0.0.1", "127.9", "[::1]", "[::ffff:127.0.0.1]"];
+  for (const host of near) assert.ok(mayVisit(`ws://${host}/ws`), host);
+  const far = ["a.test", "192.0.2.1", "127.0.0.1.a.test", "localhost.test", "localhost@a.test"];
+  for (const host of [...far, "a.test#@localhost", "[2001:db8::1]", "[::ffff:192.0.2.1]"]) {
+    const url = `ws://${host}/ws`;
+    assert.ok(!mayVisit(url), host);
+    assert.ok(mayVisit(`wss://${host}/ws`) && mayVisit(url, { guestKey: "guest" }), host);
+    assert.ok(mayVisit(url, { credential: "secret" }, true), host);
+  }
+});
+
+test("a ticket that stands for a credential does not leave the machine in clear", () => {
+  const home = "ws://localhost/ws";
+  const itinerary = new Itinerary(home, { credential: "secret" }, true);
+  itinerary.noteWelcome(welcome("key"));
+  const transfer = { server: "", websocket: "ws://other.test/ws", ticket: "ticket" };
+  itinerary.plan({ reason: "transferred", text: "" }, transfer, 0);
+  assert.deepEqual([itinerary.url, itinerary.hello], [home, { resumeKey: "key" }]);
+});

@@ -1,9 +1,11 @@
 // Where a client connects next, and what it shows there: a login, a resume key or a ticket.
+import { isConfidential, isEncrypted, isWebSocketUrl } from "./address.js";
 import type { Goodbye, Login, Transfer, Welcome } from "./types.js";
 
 export interface Hello extends Login {
   resumeKey?: string;
   ticket?: string;
+  wantsPlayers?: boolean;
 }
 
 const MAX_TRANSFERS_IN_A_ROW = 8;
@@ -17,9 +19,6 @@ const PASSING: Goodbye["reason"][] = [
   "tooSlow",
 ];
 
-export const isWebSocketUrl = (url: string) => /^wss?:\/\/./i.test(url);
-const isEncrypted = (url: string) => /^wss:/i.test(url);
-
 export class Itinerary {
   url: string;
   hello: Hello;
@@ -32,8 +31,14 @@ export class Itinerary {
     private readonly firstUrl: string,
     private readonly login: Login,
     private readonly reconnects: boolean,
+    private readonly allowsPlaintext = false,
   ) {
     [this.url, this.hello] = [firstUrl, login];
+  }
+
+  /** A ticket or a resume key stands for the credential, and so is kept as secret. */
+  mayVisit(url: string): boolean {
+    return !this.login.credential || this.allowsPlaintext || isConfidential(url);
   }
 
   noteWelcome(welcome: Welcome): void {
@@ -70,7 +75,7 @@ export class Itinerary {
 
   private mayFollow({ websocket }: Transfer): boolean {
     const safe = isWebSocketUrl(websocket) && (isEncrypted(websocket) || !isEncrypted(this.url));
-    return safe && ++this.transfersInARow <= MAX_TRANSFERS_IN_A_ROW;
+    return safe && this.mayVisit(websocket) && ++this.transfersInARow <= MAX_TRANSFERS_IN_A_ROW;
   }
 
   private goBack(nowMs: number): void {

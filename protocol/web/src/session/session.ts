@@ -12,6 +12,7 @@ import { Replica } from "../world/replica.js";
 import { type Audit, compareColumn } from "./audit.js";
 import { ServerClock } from "./clock.js";
 import type { Hello } from "./itinerary.js";
+import { applyPlayerList } from "./players.js";
 import { Prediction } from "./prediction.js";
 import type {
   Edit,
@@ -52,12 +53,16 @@ export class Session {
   readonly clock = new ServerClock();
   readonly traffic = new TrafficCounter();
   readonly entityData = new Map<number, EntityData>();
+  readonly players = new Map<number, string>();
 
   private readonly reader = new FrameReader();
   private readonly output: Uint8Array[] = [];
   // Listeners run between messages, so that they see a whole state and cannot break one.
   private readonly events: (() => void)[] = [];
   private nextPingMs = 0;
+  private pingsSent = 0;
+  private pongsHeard = 0;
+  private readonly pings: { number: number; done: (answered: boolean) => void }[] = [];
 
   private editsMade = 0;
   private readonly edits = new Map<number, (result: EditResult) => void>();
@@ -66,7 +71,7 @@ export class Session {
   constructor(
     private readonly hello: Hello,
     private readonly emit: Emit<SessionEvents>,
-    private lastHeardMs: number,
+    public lastHeardMs: number,
   ) {
     this.send(write(Type.Hello, fb.HelloT, { version: PROTOCOL_VERSION, ...hello }));
   }
@@ -111,6 +116,12 @@ export class Session {
     this.send(write(Type.AuditRequest, fb.AuditRequestT, {}));
   }
 
+  /** Waits for the answer to the next ping. */
+  ping(done: (answered: boolean) => void): void {
+    if (this.playing) this.pings.push({ number: this.pingsSent + 1, done });
+    else done(false);
+  }
+
   say(text: string): boolean {
     if (this.playing) this.send(write(Type.Chat, fb.ChatT, { text }));
     return this.playing;
@@ -133,6 +144,7 @@ export class Session {
     for (const done of this.edits.values()) done(INTERRUPTED);
     this.edits.clear();
     for (const { done } of this.audits.splice(0)) this.audit(done);
+    for (const { done } of this.pings.splice(0)) done(false);
   }
 
   receive(bytes: Uint8Array, nowMs: number): void {
@@ -155,6 +167,7 @@ export class Session {
     if (this.playing && ack) this.send(ack);
     if (this.playing && nowMs >= this.nextPingMs) {
       this.nextPingMs = nowMs + PING_INTERVAL_MS;
+      ++this.pingsSent;
       this.send(write(Type.Ping, fb.PingT, { stamp: (nowMs * 1000) >>> 0 }));
     }
     return concat(this.output.splice(0));
@@ -204,6 +217,8 @@ export class Session {
     [Type.Chat]: (body) => this.onChat(read(fb.Chat, body)),
     [Type.GameMessage]: (body) => this.onGameMessage(read(fb.GameMessage, body)),
     [Type.EntityData]: (body) => this.onEntityData(read(fb.EntityData, body)),
+    [Type.PlayerList]: (body) =>
+      applyPlayerList(this.players, read(fb.PlayerList, body), this.report),
   };
 
   private onWelcome(welcome: fb.WelcomeT): void {
@@ -259,6 +274,8 @@ export class Session {
     const roundTripMs = ((nowMs * 1000 - stamp) >>> 0) / 1000;
     this.clock.notePong(nowMs - roundTripMs, tick, nowMs);
     this.tickTimeMs = tickMicroseconds / 1000;
+    ++this.pongsHeard;
+    while (this.pings.at(0)?.number === this.pongsHeard) this.pings.shift()?.done(true);
   }
 
   private onEditResult({ number, verdict, text }: fb.EditResultT): void {

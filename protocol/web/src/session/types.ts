@@ -70,7 +70,23 @@ export interface GameMessage {
 /** What the game's script has attached to an entity. */
 export type EntityData = ReadonlyMap<string, Uint8Array>;
 
-export interface SessionEvents extends WorldEvents {
+export interface Player {
+  /** The id of the player's body. */
+  entity: number;
+  /** Show it as text, never as HTML. */
+  name: string;
+}
+
+/** Only for a client that has the option `wantsPlayers`. */
+export interface PlayerEvents {
+  /** The first list of a connection: everyone's name, by entity. The others tell of changes. */
+  playersListed: ReadonlyMap<number, string>;
+  playerJoined: Player;
+  playerLeft: Player;
+  playerRenamed: Player & { formerName: string };
+}
+
+export interface SessionEvents extends WorldEvents, PlayerEvents {
   /** The catalog has come. Columns follow. */
   joined: Welcome;
   chat: ChatLine;

@@ -40,6 +40,7 @@ export enum Type {
   EntityData = 0x4d,
   PlayerState = 0x4e,
   Transfer = 0x4f,
+  PlayerList = 0x50,
 }
 
 export interface Message {

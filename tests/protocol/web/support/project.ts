@@ -24,11 +24,10 @@ export interface Scope {
   after(clear: () => unknown): void;
 }
 
-export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "cindertide-web-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+const scratchRoot = mkdtempSync(join(tmpdir(), "cindertide-web-"));
+process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
+
+export const scratchFolder = () => mkdtempSync(join(scratchRoot, "test-"));
 
 export function scriptFile(lua: string): string {
   const path = join(scratchFolder(), "game.lua");
@@ -49,6 +48,8 @@ export interface Daemon {
   url: string;
   /** Runs a command at its console. */
   run(command: string): Promise<Record<string, unknown>>;
+  /** Sends it a signal, such as SIGSTOP. */
+  signal(name: NodeJS.Signals): void;
   stop(): Promise<void>;
 }
 
@@ -69,12 +70,13 @@ export async function serve(
   const options = Object.entries(all).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
   const child = spawn(
     setting("CINDERTIDE_PROGRAM"),
-    ["serve", "--config", "config.toml", ...options],
+    ["serve", "--config", "config.toml", "--data", "world", ...options],
     { cwd, stdio: ["pipe", "pipe", "inherit"] },
   );
   const exited = once(child, "exit");
   const stop = async () => {
     child.kill();
+    child.kill("SIGCONT");
     await exited;
   };
   scope.after(stop);
@@ -88,5 +90,6 @@ export async function serve(
   };
   const port = Number((await reply()).http_port);
   const run = (command: string) => (child.stdin.write(`${command}\n`), reply());
-  return { port, url: `ws://127.0.0.1:${port}/ws`, run, stop } satisfies Daemon;
+  const signal = (name: NodeJS.Signals) => void child.kill(name);
+  return { port, url: `ws://127.0.0.1:${port}/ws`, run, signal, stop } satisfies Daemon;
 }

@@ -19,5 +19,6 @@ export async function relay(scope: Scope, port: number, delayMs = 0) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   const cut = () => sockets.splice(0).forEach((socket) => socket.destroy());
   scope.after(() => (cut(), server.close()));
-  return { url: `ws://127.0.0.1:${(server.address() as AddressInfo).port}/ws`, cut };
+  const own = (server.address() as AddressInfo).port;
+  return { port: own, url: `ws://127.0.0.1:${own}/ws`, cut };
 }
