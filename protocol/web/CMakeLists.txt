@@ -25,7 +25,7 @@ add_custom_command(OUTPUT ${installed}
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.ts page/* ../schema/*.fbs)
 list(FILTER sources EXCLUDE REGEX "\\.generated\\.ts$")
-set(page_files index.html icon.svg page.css page.js heartbeat.js worker.js)
+set(page_files index.html icon.svg page.css page.js worker.js)
 list(TRANSFORM page_files PREPEND ${CMAKE_CURRENT_BINARY_DIR}/page/)
 add_custom_command(OUTPUT ${page_files}
   COMMAND ${CMAKE_COMMAND} -E env FLATC=$<TARGET_FILE:flatbuffers::flatc>

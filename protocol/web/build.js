@@ -49,14 +49,9 @@ const steps = {
   page(folder) {
     buildSync({
       ...bundling,
-      entryPoints: [
-        "index.html",
-        "icon.svg",
-        "page.css",
-        "page.ts",
-        "heartbeat.ts",
-        "mesh/worker.ts",
-      ].map((name) => `page/${name}`),
+      entryPoints: ["index.html", "icon.svg", "page.css", "page.ts", "mesh/worker.ts"].map(
+        (name) => `page/${name}`,
+      ),
       entryNames: "[name]",
       loader: { ".html": "copy", ".svg": "copy", ".glsl": "text" },
       minify: true,

@@ -1,59 +1,38 @@
 // The page that the daemon serves. It joins the server that it came from.
-import { Client } from "cindertide-client";
+import type { Client } from "cindertide-client";
 import { Stage } from "./draw/stage.js";
 import { Game } from "./play/game.js";
+import { Chat } from "./ui/chat.js";
 import { byId } from "./ui/dom.js";
 import { Figures } from "./ui/figures.js";
-import { showNotice, showStatus } from "./ui/notice.js";
-import { Talk } from "./ui/talk.js";
+import { watchGameStatus } from "./ui/game_status.js";
+import { Login } from "./ui/login.js";
+import { showNotice } from "./ui/notice.js";
+import { Presence } from "./ui/presence.js";
+import { Profile } from "./ui/profile.js";
+import { ResetDialog } from "./ui/reset_dialog.js";
 
 declare global {
   /** For the browser's console, and for tests. */
   var cindertide: { client: Client; stage: Stage; game: Game };
 }
 
-// Kept for each tab, so that a reload is the same guest and a second tab is another.
-function savedGuestKey(replacement?: string): string | undefined {
-  try {
-    if (replacement) sessionStorage.setItem("guestKey", replacement);
-    return sessionStorage.getItem("guestKey") ?? undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function start(canvas: HTMLCanvasElement, stage: Stage): void {
-  const game = new Game(canvas, stage);
-  const parts = [stage, game, new Figures(), new Talk()];
-  const url = new URL("ws", location.href).href.replace(/^http/, "ws");
-  const credential = byId("credential", HTMLInputElement);
-  const name = new URLSearchParams(location.search).get("name") ?? "";
-  // A fragment goes to no server, and so into no log.
-  credential.value = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
-  history.replaceState(null, "", location.pathname + location.search);
-
-  const join = () => {
-    const client = new Client(url, {
-      name,
-      credential: credential.value,
-      guestKey: savedGuestKey(),
-    });
-    client.on("joined", ({ guestKey }) => guestKey && savedGuestKey(guestKey));
-    let hasPlayed = false;
-    client.on("status", (status) => showStatus(status, (hasPlayed ||= status.state === "playing")));
-    showStatus(client.status, hasPlayed);
+  const [game, chat, profile] = [new Game(canvas, stage), new Chat(), new Profile()];
+  const parts = [stage, game, chat, new Presence(chat), new Figures(), new ResetDialog()];
+  const login = new Login(profile, (client) => {
     for (const part of parts) part.watch(client);
+    watchGameStatus(client);
     globalThis.cindertide = { client, stage, game };
-  };
-  join();
-  byId("again", HTMLFormElement).onsubmit = (event) => {
-    event.preventDefault();
-    join();
-  };
-  addEventListener("pagehide", () => cindertide.client.close());
-  const heartbeat = new Worker(new URL("heartbeat.js", import.meta.url));
-  heartbeat.onmessage = () => cindertide.client.update();
+  });
+  login.join();
+  if (!profile.isKept)
+    chat.note("This browser stores nothing, so you will come back as a new guest.");
 
+  // A button that kept the focus after a click would take the next Enter or Space.
+  addEventListener("click", ({ detail, target }) => {
+    if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+  });
   requestAnimationFrame(function frame(nowMs) {
     game.drawFrame(nowMs / 1000);
     requestAnimationFrame(frame);
@@ -62,4 +41,4 @@ function start(canvas: HTMLCanvasElement, stage: Stage): void {
 
 const canvas = byId("view", HTMLCanvasElement);
 if (canvas.getContext("webgl2", { alpha: false })) start(canvas, new Stage(canvas));
-else showNotice("This browser cannot draw the world", "the page needs WebGL 2");
+else showNotice({ title: "This browser cannot draw the world", text: "The page needs WebGL 2." });

@@ -16,9 +16,11 @@ foreach(test IN LISTS tests)
   add_test(NAME protocol_web.${name} COMMAND ${CINDERTIDE_NODE} --enable-source-maps ${name}.test.mjs)
   set_tests_properties(protocol_web.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
     "${with_flatc};CINDERTIDE_PROGRAM=$<TARGET_FILE:cindertide>;CINDERTIDE_SOURCE=${PROJECT_SOURCE_DIR}")
+  # Without a GPU, the browser draws on every core.
+  if(name MATCHES "^page")
+    set_tests_properties(protocol_web.${name} PROPERTIES RUN_SERIAL ON)
+  endif()
 endforeach()
-# Without a GPU, the browser draws on every core.
-set_tests_properties(protocol_web.page PROPERTIES RUN_SERIAL ON)
 
 add_custom_command(OUTPUT ${bundles}
   COMMAND ${CMAKE_COMMAND} -E env ${with_flatc}

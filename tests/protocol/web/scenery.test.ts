@@ -6,11 +6,11 @@ import { meshFluids } from "../../../protocol/web/page/mesh/fluids.js";
 import { paletteOf } from "../../../protocol/web/page/mesh/palette.js";
 import { type Quads, SUBSTEPS } from "../../../protocol/web/page/mesh/quads.js";
 import { sampleChunk } from "../../../protocol/web/page/mesh/sample.js";
-import { firstHit } from "../../../protocol/web/page/play/aim.js";
+import { aim, firstHit } from "../../../protocol/web/page/play/aim.js";
 import { islandAround } from "../../../protocol/web/page/play/island.js";
 import { findRoute } from "../../../protocol/web/page/play/route.js";
 import { forEachCell, type Vec3, vec3 } from "../../../protocol/web/src/vec3.js";
-import { HandMap, LAVA, PLAIN, STONE, WATER } from "./support/maps.js";
+import { fluidType, HandMap, LAVA, PLAIN, STONE, WATER } from "./support/maps.js";
 
 const palette = paletteOf(PLAIN);
 const box = (...corners: number[]) => ({ low: corners.slice(0, 3), high: corners.slice(-3) });
@@ -92,6 +92,20 @@ test("aiming finds the first block within range, and the cell before it", () => 
   const [map, eye, sight] = [floor(), vec3(5.5, 5.5, 4), vec3(0.6, 0, -0.8)];
   assert.deepEqual(firstHit(map, eye, sight, 4), { cell: vec3(7, 5, 0), before: vec3(7, 5, 1) });
   assert.equal(firstHit(map, eye, sight, 3.5), undefined);
+});
+
+test("a flame is aimed past water at a liquid fuel, or else at gas", () => {
+  const [oil, gas] = [2, 3];
+  const fluids = [...PLAIN.fluids, fluidType({}), fluidType({ density: 0.7 })];
+  const map = new HandMap({ ...PLAIN, fluids }, [[0, 0]]).fill(box(5, 5, 0), STONE);
+  const heightOf = (action: "ignite" | "dig") =>
+    aim(map, vec3(5.5, 5.5, 9), vec3(0, 0, -1), 20, action)?.cell.z;
+  map.pour(box(5, 5, 2), WATER);
+  assert.equal(heightOf("ignite"), 0);
+  map.pour(box(5, 5, 5), gas);
+  assert.equal(heightOf("ignite"), 5);
+  map.pour(box(5, 5, 3), oil);
+  assert.deepEqual([heightOf("ignite"), heightOf("dig")], [3, 0]);
 });
 
 test("a route climbs single steps, and goes round walls and lava", () => {

@@ -61,6 +61,13 @@ export class Camera {
     this.wanted = { focus, range };
   }
 
+  /** Goes back to the overview that the page opens with, as it is for a player at that place. */
+  reset(player: Vec3): void {
+    const { yaw, pitch } = this.island ? ISLAND_VIEW : OVERVIEW;
+    [this.yaw, this.pitches.overview] = [yaw, pitch];
+    this.wanted = this.homeFor(player);
+  }
+
   /** The overview's home is that land from now on, or with none, the player. */
   frame(island: Box | undefined): void {
     const isNew = island && !this.island;
@@ -85,10 +92,13 @@ export class Camera {
     };
   }
 
+  private homeFor(player: Vec3) {
+    if (this.island) return viewOf(this.island);
+    return { focus: add(player, OVERVIEW_OFFSET), range: OVERVIEW.range };
+  }
+
   private follow(seconds: number, { position, kind }: Entity): void {
-    const home = this.island
-      ? viewOf(this.island)
-      : { focus: add(position, OVERVIEW_OFFSET), range: OVERVIEW.range };
+    const home = this.homeFor(position);
     if (!this.wanted) this.focus = home.focus;
     if (!this.wanted || this.walking || distance(this.wanted.focus, position) > LEASH_BLOCKS) {
       this.wanted = home;

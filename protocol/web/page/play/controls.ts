@@ -16,11 +16,14 @@ const RADIANS_PER_PIXEL = 0.003;
 // A press that moves further than this is a drag.
 const CLICK_PIXELS = 5;
 const REPEAT_MS = 170;
+const DOUBLE_CLICK_MS = 600;
 
 export class Controls {
   private readonly held = new Set<string>();
   private draggedPixels = 0;
+  private isClick = false;
   private repeater: number | undefined;
+  private lastPanelPress: PointerEvent | undefined;
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
@@ -31,6 +34,9 @@ export class Controls {
     addEventListener("keyup", ({ code }) => this.held.delete(code) && this.steer());
     addEventListener("blur", () => this.release());
     addEventListener("focusin", () => this.release());
+    addEventListener("pointerdown", (event) => {
+      if (event.target !== canvas) this.lastPanelPress = event;
+    });
     canvas.addEventListener("pointerdown", (event) => this.onPointerDown(event));
     canvas.addEventListener("pointermove", (event) => this.onPointerMove(event));
     canvas.addEventListener("pointerup", (event) => this.onPointerUp(event));
@@ -70,9 +76,13 @@ export class Controls {
   }
 
   private onKeyDown(event: KeyboardEvent): void {
-    const typing = event.target instanceof Element && event.target.closest("form");
-    if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "Enter" || event.code === "Space") event.preventDefault();
+    const isIn = (what: string) => event.target instanceof Element && event.target.closest(what);
+    const isTyping = isIn("form") ?? document.querySelector("dialog[open]");
+    if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "Enter" || event.code === "Space") {
+      if (isIn("button")) return;
+      event.preventDefault();
+    }
     if (event.repeat) return;
     if (event.key === "Enter") this.actions.setWalking(!this.camera.walking);
     if (event.key === "Escape") this.actions.setWalking(false);
@@ -81,10 +91,19 @@ export class Controls {
     this.steer();
   }
 
-  private onPointerDown({ button, pointerId }: PointerEvent): void {
+  // The first click of a double click may remove its button, and leave the second to the world.
+  private followsPanelPress({ timeStamp, screenX, screenY }: PointerEvent): boolean {
+    const first = this.lastPanelPress;
+    if (!first || timeStamp - first.timeStamp > DOUBLE_CLICK_MS) return false;
+    return Math.hypot(screenX - first.screenX, screenY - first.screenY) <= CLICK_PIXELS;
+  }
+
+  private onPointerDown(event: PointerEvent): void {
+    const { button, pointerId } = event;
+    this.isClick = !this.followsPanelPress(event);
     this.draggedPixels = 0;
     if (!this.locked) return this.canvas.setPointerCapture(pointerId);
-    if (button !== 0) return;
+    if (button !== 0 || !this.isClick) return;
     this.actions.useTool();
     clearInterval(this.repeater);
     this.repeater = window.setInterval(() => this.actions.useTool(), REPEAT_MS);
@@ -102,7 +121,9 @@ export class Controls {
 
   private onPointerUp({ button, clientX, clientY }: PointerEvent): void {
     clearInterval(this.repeater);
-    if (this.locked || button !== 0 || this.draggedPixels > CLICK_PIXELS) return;
+    const isClick = this.isClick && this.draggedPixels <= CLICK_PIXELS;
+    this.isClick = false;
+    if (this.locked || button !== 0 || !isClick) return;
     if (!this.camera.walking) return this.actions.clickAt(clientX, clientY);
     this.actions.useTool();
     this.capture(true);

@@ -2,6 +2,7 @@
 // as anyone.
 import type { Client, Edit, Vec3 } from "cindertide-client";
 import { add, blockOf, distance, subtract, vec3 } from "../../src/vec3.js";
+import { wordsForEdit } from "../ui/wording.js";
 import { findRoute } from "./route.js";
 
 export interface Errand {
@@ -9,14 +10,15 @@ export interface Errand {
   /** Where to stand, and how near to it will do. */
   stand: Vec3;
   within: number;
-  /** Whether to walk back afterwards, out of harm's way. */
-  comesBack?: boolean;
+  /** Where to walk afterwards, out of harm's way. */
+  home?: Vec3;
 }
 
 const BEAT_MS = 20;
 const STUCK_MS = 2500;
 const MAX_TRIES = 6;
 const WAYPOINT_RADIUS = 0.45;
+export const HOME_RADIUS = 2;
 
 /** One errand under way. */
 export class Runner {
@@ -30,12 +32,11 @@ export class Runner {
   }
 
   /** `report` hears what went wrong, or "", once the edits are done or given up. */
-  async run({ edits, stand, within, comesBack }: Errand, report: (trouble: string) => void) {
-    const home = this.client.player()?.position;
+  async run({ edits, stand, within, home }: Errand, report: (trouble: string) => void) {
     const arrived = await this.walkTo(stand, within);
-    const trouble = arrived ? await this.make(edits) : "there is no way to walk there";
+    const trouble = arrived ? await this.make(edits) : "There is no way to walk there.";
     if (!this.cancelled) report(trouble);
-    if (comesBack && home) await this.walkTo(home, 2);
+    if (home) await this.walkTo(home, HOME_RADIUS);
   }
 
   private async make(edits: Edit[]): Promise<string> {
@@ -47,7 +48,8 @@ export class Runner {
       results.push(this.client.edit(edit));
     }
     const answers = await Promise.all(results);
-    return answers.some(({ verdict }) => verdict === "accepted") ? "" : (answers.at(0)?.text ?? "");
+    const isRefused = answers.length > 0 && answers.every(({ verdict }) => verdict !== "accepted");
+    return isRefused ? wordsForEdit(answers[0]) : "";
   }
 
   // False once the errand is over.

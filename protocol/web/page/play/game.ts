@@ -1,29 +1,40 @@
 // What the player does with a client, and what each frame shows of it.
-import type { Client, Steering, Vec3 } from "cindertide-client";
-import { add, vec3 } from "../../src/vec3.js";
+import type { Client, Entity, Steering, Vec3, WorldMap } from "cindertide-client";
+import { add, distance, vec3 } from "../../src/vec3.js";
 import type { Stage } from "../draw/stage.js";
 import { byId, hint } from "../ui/dom.js";
 import { type Label, Labels } from "../ui/labels.js";
 import { Toolbar } from "../ui/toolbar.js";
-import { firstHit, type Hit } from "./aim.js";
+import { TourPanel } from "../ui/tour_panel.js";
+import { wordsForEdit } from "../ui/wording.js";
+import { aim, type Hit } from "./aim.js";
 import { Camera } from "./camera.js";
 import { type Actions, Controls } from "./controls.js";
-import { type Errand, Runner } from "./errand.js";
+import { type Errand, HOME_RADIUS, Runner } from "./errand.js";
 import { islandAround } from "./island.js";
-import { type Sight, sightsOf } from "./tour.js";
+import { isDemoValley, plazaOf, type Sight, sightsOf } from "./tour.js";
 
 const OVERVIEW_RANGE_BLOCKS = 600;
 const SIGHT_RANGE_BLOCKS = 85;
 // Between the eye and the middle of the body, and between a block's face and its middle.
 const REACH_SLACK = 1.5;
+// The nearest players have their names shown.
+const MAX_NAMES = 24;
 
 export class Game implements Actions {
   readonly camera = new Camera();
   private readonly toolbar = new Toolbar();
   private readonly controls: Controls;
   private readonly labels: Labels;
+  private readonly tour = new TourPanel(
+    (sight) => this.visit(sight),
+    () => this.goHome(),
+  );
   private client: Client | undefined;
   private runner: Runner | undefined;
+  /** The name of the sight that the runner is visiting. */
+  private visiting: string | undefined;
+  private valley: WorldMap | undefined;
   private sights: Sight[] = [];
   private eye = vec3(0, 0, 0);
   private focus = vec3(0, 0, 0);
@@ -41,13 +52,15 @@ export class Game implements Actions {
   }
 
   watch(client: Client): void {
+    this.setWalking(false);
+    this.cancelErrand();
     this.client = client;
     client.on("status", () => this.setWalking(false));
     client.on("joined", () => client.replica && this.toolbar.stock(client.replica.catalog));
     client.on("entityDamaged", ({ id, fatal }) => {
       if (id !== client.welcome?.entity) return;
       byId("hurt", HTMLElement).animate({ opacity: [0.7, 0] }, 600);
-      if (fatal) hint("you died, and are back at the start");
+      if (fatal) hint("You died, and are back at the start.");
     });
   }
 
@@ -69,16 +82,13 @@ export class Game implements Actions {
   }
 
   useTool(): void {
-    if (!this.aimed) return hint("aim at a block within reach");
-    void this.client?.edit(this.toolbar.editAt(this.aimed)).then(({ verdict, text }) => {
-      if (verdict !== "accepted") hint(text);
-    });
+    if (!this.aimed) return hint("Aim at something closer.");
+    const edit = this.toolbar.editAt(this.aimed);
+    void this.client?.edit(edit).then((result) => hint(wordsForEdit(result)));
   }
 
   clickAt(x: number, y: number): void {
-    const map = this.client?.map;
-    const hit =
-      map && firstHit(map, this.eye, this.stage.sightThrough(x, y), OVERVIEW_RANGE_BLOCKS);
+    const hit = this.aimAlong(this.stage.sightThrough(x, y), OVERVIEW_RANGE_BLOCKS);
     if (hit) this.send({ edits: [this.toolbar.editAt(hit)], stand: hit.cell, within: this.reach });
   }
 
@@ -91,14 +101,11 @@ export class Game implements Actions {
     this.lastSeconds = seconds;
     this.eye = view.eye;
     this.focus = player?.position ?? this.focus;
-    this.aimed = map && !showsPlayer ? firstHit(map, view.eye, view.sight, this.reach) : undefined;
+    this.aimed = showsPlayer ? undefined : this.aimAlong(view.sight, this.reach);
     const bodies = [...(player && showsPlayer ? [player] : []), ...(client?.others() ?? [])];
     const here = bodies.filter(({ mapId }) => mapId === map?.info.id);
     stage.draw({ ...view, focus: this.focus, bodies: here, aimedAt: this.aimed?.cell }, seconds);
-
-    const labels = this.sights.map((sight): Label => ({ ...sight, act: () => this.visit(sight) }));
-    if (player && !camera.walking) labels.push({ text: "You", place: above(player.position) });
-    this.labels.show(labels);
+    this.labels.show(this.labelsFor(here));
     if (player) byId("health", HTMLMeterElement).value = player.health / player.kind.maxHealth;
   }
 
@@ -106,31 +113,69 @@ export class Game implements Actions {
     return Math.max((this.client?.welcome?.reach ?? 0) - REACH_SLACK, 1);
   }
 
+  private aimAlong(sight: Vec3, range: number): Hit | undefined {
+    const map = this.client?.map;
+    return map && aim(map, this.eye, sight, range, this.toolbar.action);
+  }
+
+  private labelsFor(bodies: Entity[]): Label[] {
+    const [names, own] = [this.client?.players, this.client?.welcome?.entity];
+    const away = ({ id, position }: Entity) => (id === own ? -1 : distance(position, this.focus));
+    const players = bodies
+      .filter(({ id }) => (id === own ? !this.camera.walking : names?.has(id)))
+      .sort((a, b) => away(a) - away(b))
+      .slice(0, MAX_NAMES)
+      .map(({ id, position, kind }): Label => {
+        const place = add(position, vec3(0, 0, kind.height + 0.2));
+        if (id === own) return { text: "You", kind: "you", place };
+        return { text: names?.get(id) ?? "", kind: "player", place };
+      });
+    const places = this.sights
+      .filter(({ errand }) => errand)
+      .map(({ name, place }): Label => ({ text: name, kind: "place", place }));
+    return [...players, ...places];
+  }
+
   private survey(): void {
     const map = this.client?.map;
-    this.sights = map ? sightsOf(map) : [];
+    // A game with rules of its own has no use for the tour.
+    const isGame = byId("game-status", HTMLElement).textContent !== "";
+    this.valley = map && !isGame && isDemoValley(map, map === this.valley) ? map : undefined;
+    this.sights = this.valley ? sightsOf(this.valley) : [];
+    this.tour.show(this.sights);
     if (map) this.camera.frame(islandAround(map, this.focus));
   }
 
-  private visit({ place, errand }: Sight): void {
+  private visit({ name, place, errand, damage }: Sight): void {
+    if (name === this.visiting) return;
+    if (!errand) return hint(damage ?? "That is too far from here. Go back to the start first.");
     this.setWalking(false);
     this.camera.lookAt(add(place, vec3(0, 0, -8)), SIGHT_RANGE_BLOCKS);
     this.send(errand);
+    this.visiting = name;
+  }
+
+  private goHome(): void {
+    const plaza = this.valley && plazaOf(this.valley);
+    this.setWalking(false);
+    this.camera.reset(plaza ?? this.focus);
+    if (plaza) this.send({ edits: [], stand: plaza, within: HOME_RADIUS });
   }
 
   private send(errand: Errand): void {
     if (!this.client) return;
     this.cancelErrand();
-    hint("walking there…", true);
-    this.runner = new Runner(this.client);
-    void this.runner.run(errand, hint);
+    hint("Walking there…", true);
+    const runner = (this.runner = new Runner(this.client));
+    void runner.run(errand, hint).then(() => {
+      if (runner === this.runner) this.visiting = undefined;
+    });
   }
 
   private cancelErrand(): void {
     this.runner?.cancel();
+    this.visiting = undefined;
     this.client?.steer({});
     hint("");
   }
 }
-
-const above = (feet: Vec3) => add(feet, vec3(0, 0, 2.2));

@@ -23,7 +23,7 @@ let hintTimer: number | undefined;
 /** Shows a line above the toolbar, for a moment unless it `stays`. */
 export function hint(text: string, stays = false): void {
   const line = byId("hint", HTMLElement);
-  line.textContent = capitalised(text);
+  line.textContent = text;
   clearTimeout(hintTimer);
   if (!stays) hintTimer = window.setTimeout(() => line.replaceChildren(), HINT_MS);
 }

@@ -1,9 +1,11 @@
-// The panel of ping, tick time and bytes a second.
+// The panel of ping, tick time and bytes a second, and the warning that the server is silent.
 import type { Client, Traffic } from "cindertide-client";
 import { byId, capitalised, make } from "./dom.js";
 
-const INTERVAL_MS = 500;
-const SAMPLES_KEPT = 9;
+const INTERVAL_MS = 250;
+const SAMPLES_KEPT = 17;
+// The server answers two pings a second.
+const SILENT_MS = 1500;
 const KINDS = ["fire", "fluid", "terrain", "entities", "other"] as const;
 
 function time(ms: number | undefined): string {
@@ -14,15 +16,15 @@ function rate(bytes: number): string {
   return bytes < 1000 ? `${bytes.toFixed(0)} B/s` : `${(bytes / 1000).toFixed(1)} kB/s`;
 }
 
-function rows(figures: string[][]): HTMLElement[] {
-  const made = figures.map(([name, value]) => make("tr", make("th", name), make("td", value)));
-  made[0].className = "first";
-  return made;
+function rows(figures: string[][]): HTMLElement {
+  const row = ([name, value]: string[]) => make("tr", make("th", name), make("td", value));
+  return make("tbody", ...figures.map(row));
 }
 
 export class Figures {
   private client: Client | undefined;
   private samples: { atMs: number; bytes: Traffic }[] = [];
+  private wasSilent = false;
 
   constructor() {
     setInterval(() => this.client && this.show(this.client), INTERVAL_MS);
@@ -32,7 +34,18 @@ export class Figures {
     this.client = client.on("joined", () => (this.samples = []));
   }
 
-  private show({ stats, replica }: Client): void {
+  // Twice running, since after a stall of the page's own, what has come is not yet read.
+  private checkSilence(silenceMs: number): boolean {
+    const isSilent = this.wasSilent && silenceMs > SILENT_MS;
+    this.wasSilent = silenceMs > SILENT_MS;
+    const text = isSilent ? "The server is not responding. What you do waits for it." : "";
+    const warning = byId("warning", HTMLElement);
+    if (warning.textContent !== text) warning.textContent = text;
+    return isSilent;
+  }
+
+  private show({ stats, replica, players }: Client): void {
+    const isSilent = this.checkSilence(stats.silenceMs);
     const now = { atMs: performance.now(), bytes: stats.bytesReceived };
     if (this.samples.push(now) > SAMPLES_KEPT) this.samples.shift();
     const [then] = this.samples;
@@ -44,12 +57,13 @@ export class Figures {
       0,
     );
     byId("figures", HTMLElement).replaceChildren(
-      ...rows([
-        ["Ping", time(stats.roundTripMs)],
-        ["Server tick", time(stats.tickTimeMs)],
+      rows([
+        ["Players", players.size.toLocaleString("en")],
+        ["Ping", isSilent ? "no reply" : time(stats.roundTripMs)],
+        ["Server tick", time(isSilent ? undefined : stats.tickTimeMs)],
         ["Blocks alight", flames.toLocaleString("en")],
       ]),
-      ...rows(KINDS.map((kind) => [capitalised(kind), rate(perSecond(kind))])),
+      rows(KINDS.map((kind) => [capitalised(kind), rate(perSecond(kind))])),
     );
   }
 }

@@ -1,26 +1,33 @@
-// Says plainly why the player is not playing.
-import type { Status } from "cindertide-client";
-import { byId, capitalised } from "./dom.js";
+// The card that says why the player is not playing, and offers one thing to do about it.
+import { byId } from "./dom.js";
 
-export function showNotice(title: string, text: string, canRetry = false): void {
-  byId("notice-title", HTMLElement).textContent = title;
-  byId("notice-text", HTMLElement).textContent = capitalised(text);
-  byId("again", HTMLElement).hidden = !canRetry;
+export interface Notice {
+  title: string;
+  text: string;
+  /** Someone else's words, such as an operator's reason, or something to copy. */
+  detail?: string;
+  /** What to ask for. */
+  field?: "credential" | "name";
+  button?: string;
 }
 
-export function showStatus(status: Status, hasPlayed: boolean): void {
-  document.body.dataset.state = status.state;
-  if (status.state === "connecting") showNotice("Connecting", `Joining ${location.host}`);
-  if (status.state === "transferring") showNotice("Travelling", `Moving to ${status.server}`);
-  if (!("goodbye" in status)) return;
-  const credential = byId("credential", HTMLInputElement);
-  credential.hidden = !["badLogin", "tooManyFailures"].includes(status.goodbye.reason);
-  const cause = status.goodbye.text || status.goodbye.reason;
-  if (status.state === "closed") {
-    showNotice(hasPlayed ? "Disconnected" : "The server refused to let you in", cause, true);
-    credential.focus();
-  } else {
-    const title = hasPlayed ? "Reconnecting" : "Cannot join yet";
-    showNotice(title, `${cause}. Trying again (attempt ${status.attempt}).`);
-  }
+/** `act` is given what was typed in the field. */
+export function showNotice(notice: Notice, act?: (typed: string) => void): void {
+  byId("notice-title", HTMLElement).textContent = notice.title;
+  byId("notice-text", HTMLElement).textContent = notice.text;
+  byId("notice-detail", HTMLElement).textContent = notice.detail ?? "";
+  byId("notice-button", HTMLElement).textContent = notice.button ?? "";
+  const fields = {
+    credential: byId("credential", HTMLInputElement),
+    name: byId("other-name", HTMLInputElement),
+  };
+  const field = notice.field && fields[notice.field];
+  for (const each of Object.values(fields)) [each.value, each.hidden] = ["", each !== field];
+  const form = byId("again", HTMLFormElement);
+  form.hidden = notice.button === undefined;
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    act?.(field?.value ?? "");
+  };
+  field?.focus();
 }

@@ -60,6 +60,10 @@ export class Toolbar {
     this.show();
   }
 
+  get action(): Edit["action"] {
+    return this.tools.at(this.chosen)?.action ?? "dig";
+  }
+
   editAt({ cell, before }: Hit): Edit {
     const { action, choices } = this.tools[this.chosen];
     if (action === "dig" || action === "ignite") return { action, cell };
@@ -76,6 +80,9 @@ export class Toolbar {
       button.onclick = () => this.choose(index);
       return button;
     });
-    byId("tools", HTMLElement).replaceChildren(...buttons);
+    const bar = byId("tools", HTMLElement);
+    const hadFocus = bar.querySelector(":focus-visible") !== null;
+    bar.replaceChildren(...buttons);
+    if (hadFocus) buttons[this.chosen].focus();
   }
 }
