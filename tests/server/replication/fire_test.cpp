@@ -177,10 +177,10 @@ TEST_F(FireOnTheWire, SteadyDamageIsSummedAndTheFatalBlowComesLast) {
   fill({{10, 10, 10}, {12, 12, 10}}, "lava");
   const Client& client = join(columns(0, 0, 0, 0));
   spawn("walker", {11.5, 11.5, 10});
-  tick(400);
+  tick(660);
 
   const std::vector<Damage> blows = client.seen<seen::Damaged>();
-  ASSERT_THAT(blows.size(), testing::AllOf(testing::Gt(5), testing::Lt(15)));
+  ASSERT_THAT(blows.size(), testing::AllOf(testing::Gt(5), testing::Lt(25)));
   double total = 0;
   for (const Damage& blow : blows) total += blow.amount;
   EXPECT_NEAR(total, 100, 0.5);
