@@ -34,6 +34,11 @@ Box Bodies::reach(Slot slot) const {
 void Bodies::activate(Slot slot) { enlist(active_, records_[slot].in_active, slot); }
 void Bodies::mark_stale(Slot slot) { enlist(stale_, records_[slot].in_stale, slot); }
 
+void Bodies::mark_maybe_buried(Slot slot) {
+  records_[slot].may_be_buried = true;
+  mark_stale(slot);
+}
+
 void Bodies::mark_unhashed(Slot slot) { enlist(unhashed_, records_[slot].in_unhashed, slot); }
 
 void Bodies::mark_changed(Slot slot) {
@@ -107,7 +112,7 @@ void Bodies::relocate(Slot slot, MapId map, Vec3 position) {
   in_.position.set(slot, position);
   in_.velocity.set(slot, {});
   index_.place(slot, map, reach(slot));
-  mark_stale(slot);
+  mark_maybe_buried(slot);
   disturb(slot);
   tell(slot, BodyNews::Kind::kDisplaced);
 }
@@ -134,7 +139,7 @@ void Bodies::let_rise(Slot slot, std::int32_t ceiling) {
   if (records_[slot].rise_limit != 0) return;
   records_[slot].rise_limit = ceiling;
   mark_unhashed(slot);
-  mark_stale(slot);
+  mark_maybe_buried(slot);
 }
 
 void Bodies::push(Slot slot, Vec3 velocity) {
@@ -209,7 +214,7 @@ void Bodies::set_waypoint(Slot slot, std::optional<Vec3> waypoint) {
 }
 
 void Bodies::world_changed(MapId map, const Box& box) {
-  index_.for_each_overlapping(map, box, [this](Slot slot) { mark_stale(slot); });
+  index_.for_each_overlapping(map, box, [this](Slot slot) { mark_maybe_buried(slot); });
 }
 
 Surroundings Bodies::survey_around(Slot slot) const {
@@ -246,7 +251,9 @@ void Bodies::refresh_surroundings() {
     record.in_stale = false;
     if (!record.used()) continue;
     Surroundings around = survey_around(slot);
-    if (make_room(slot, around)) around = survey_around(slot);
+    if (std::exchange(record.may_be_buried, false) && make_room(slot, around)) {
+      around = survey_around(slot);
+    }
     index_.place(slot, record.map, around.box);
     // Nothing reports a flame that goes out.
     if (around.burning) mark_stale(slot);

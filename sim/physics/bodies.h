@@ -79,6 +79,8 @@ class Bodies {
     bool followed = false;
     bool in_active = false, in_stale = false, in_changed = false;
     mutable bool in_unhashed = false;
+    // Something other than its own motion has made it stale, so it may overlap a block.
+    bool may_be_buried = false;
     Arrival arrival = Arrival::kDone;
     std::int32_t rise_limit = 0;
 
@@ -93,6 +95,7 @@ class Bodies {
   Box reach(Slot slot) const;
   void activate(Slot slot);
   void mark_stale(Slot slot);
+  void mark_maybe_buried(Slot slot);
   void mark_changed(Slot slot);
   void mark_unhashed(Slot slot);
   void set_asleep(Slot slot, bool asleep);

@@ -28,7 +28,8 @@ class WayOut {
                           !enters_region(cells_up_to(top));
     // A block laid under most of a body lifts it, even if there is a shorter way aside.
     const std::optional<Vec3> side = aside(can_rise && rise <= 1 ? shape_.half_width : kMaxShift);
-    return side || !can_rise ? side : top;
+    if (side || !can_rise) return side;
+    return top;
   }
 
   std::optional<Vec3> above(std::int32_t ceiling) const {
@@ -116,6 +117,11 @@ bool is_buried(const World& world, MapId map, Shape shape, const Vec3& feet) {
   Box cells = cells_of(shape, feet);
   cells.low.z -= kSlopeRise;
   return obstruction(survey(world, map, cells, nullptr), shape, feet).has_value();
+}
+
+std::optional<Vec3> room_above(const Environment& environment, MapId map, const EntityKind& kind,
+                               const Vec3& feet, std::int32_t ceiling) {
+  return WayOut(environment, map, kind, feet).above(ceiling);
 }
 
 std::optional<Vec3> free_place(const Environment& environment, MapId map, const EntityKind& kind,

@@ -37,6 +37,17 @@ bool is_harmless(const Environment& environment, MapId map, Shape shape, const V
       });
 }
 
+// A place that is built over moves to the top of what is there. One that is only grazed moves
+// aside.
+std::optional<Vec3> uncovered(const Environment& environment, MapId map, const EntityKind& kind,
+                              const Vec3& feet, std::int32_t ceiling) {
+  const Shape axis{2 * kSkin, kind.height};
+  if (is_buried(environment.world, map, axis, feet)) {
+    if (const auto room = room_above(environment, map, kind, feet, ceiling)) return room;
+  }
+  return free_place(environment, map, kind, feet, ceiling);
+}
+
 class PlaceSearch {
  public:
   PlaceSearch(const Environment& environment, MapId map, Shape shape, const Vec3& feet,
@@ -162,7 +173,7 @@ class PlaceSearch {
 std::optional<Vec3> safe_place(const Environment& environment, MapId map, const EntityKind& kind,
                                const Vec3& feet, std::int32_t ceiling, IfWalledIn if_walled_in) {
   const Shape shape = Shape::of(kind);
-  const std::optional<Vec3> start = free_place(environment, map, kind, feet, ceiling);
+  const std::optional<Vec3> start = uncovered(environment, map, kind, feet, ceiling);
   if (start && is_harmless(environment, map, shape, *start)) return start;
 
   Box range = cells_of(shape, start.value_or(feet)).grown(kSafePlaceRadius + 1);

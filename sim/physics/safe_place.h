@@ -18,7 +18,7 @@ enum class IfWalledIn : std::uint8_t { kGiveUp, kTakeOpenGround };
 
 // `feet` itself if a body there is free, and neither falls far nor meets harmful fluid or a flame.
 // Else a near place in loaded land of which that holds, in no region that `feet` is not in. A body
-// that overlaps blocks starts from its free_place under `ceiling`.
+// that overlaps blocks first comes out of them, through none at or above `ceiling`.
 std::optional<Vec3> safe_place(const Environment& environment, MapId map, const EntityKind& kind,
                                const Vec3& feet, std::int32_t ceiling, IfWalledIn if_walled_in);
 
