@@ -117,7 +117,8 @@ TEST(Tokens, GiveTheIdentityAndANameThatIsCutToFit) {
   EXPECT_EQ(welcome.identity, "u1");
   EXPECT_EQ(welcome.name, "Ann");
   EXPECT_EQ(welcome.guest_key, "");
-  EXPECT_THAT(net.reply_to("ban Ann"), HasSubstr("whose identity is u1"));
+  EXPECT_THAT(net.reply_to("op Ann"), HasSubstr("identity:u1"));
+  EXPECT_THAT(net.reply_to("ban Ann"), HasSubstr(R"("identity":"u1")"));
   EXPECT_EQ(welcome_of(net.join({.credential = token_for({"u2"})})).name, "u2");
   const std::string most(kMaxNameBytes - 2, 'n');
   EXPECT_EQ(welcome_of(net.join({.credential = token_for({"u3", "a\n" + most + "ë"})})).name,

@@ -5,7 +5,7 @@ const KEY_BYTES = 32;
 // Storage throws where the browser forbids it, or has no room.
 function load(name: string): string | null {
   try {
-    return localStorage.getItem(name) ?? sessionStorage.getItem(name);
+    return localStorage.getItem(name);
   } catch {
     return null;
   }
