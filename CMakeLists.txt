@@ -40,6 +40,11 @@ function(cindertide_module)
   cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   string(REPLACE "/" "_" target ${folder})
+  foreach(linked IN LISTS ARG_PUBLIC ARG_PRIVATE)
+    if(linked MATCHES "^(sim|protocol|server)_" AND NOT TARGET ${linked})
+      message(FATAL_ERROR "${folder} may not link ${linked}, which is in a higher layer")
+    endif()
+  endforeach()
   get_filename_component(layer ${folder} DIRECTORY)
   set(exported ${PROJECT_BINARY_DIR}/include/${target})
   file(MAKE_DIRECTORY ${exported}/${layer})
@@ -65,15 +70,20 @@ function(cindertide_module)
   endif()
 endfunction()
 
-function(cindertide_add_folders)
-  file(GLOB lists CONFIGURE_DEPENDS ${ARGN})
-  foreach(list IN LISTS lists)
-    get_filename_component(folder ${list} DIRECTORY)
-    add_subdirectory(${folder})
-  endforeach()
-endfunction()
-
-cindertide_add_folders(sim/*/CMakeLists.txt protocol/*/CMakeLists.txt server/*/CMakeLists.txt)
+# The layers, lowest first. A folder may link only those before it.
+foreach(folder
+    sim/core sim/world sim/generator sim/motion sim/fluid sim/fire sim/dataflow sim/physics sim/tick
+    protocol/schema protocol/wire protocol/crypto
+    protocol/clients/core protocol/clients/native protocol/clients/typescript
+    server/base server/config
+    server/io/net server/io/http
+    server/world/replication server/world/store server/world/game
+    server/play/login server/play/import server/play/picture server/play/transfer
+    server/play/commands server/play/script server/play/session
+    server/ops/remote server/ops/monitor server/ops/fleet
+    server/app)
+  add_subdirectory(${folder})
+endforeach()
 
 include(server/app/package.cmake)
 

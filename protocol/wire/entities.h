@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "protocol/wire/message.h"
-#include "sim/physics/body.h"
+#include "sim/motion/body.h"
 
 namespace cindertide {
 

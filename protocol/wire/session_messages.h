@@ -12,7 +12,7 @@
 
 #include "protocol/wire/datagram.h"
 #include "protocol/wire/message.h"
-#include "sim/physics/body.h"
+#include "sim/motion/body.h"
 
 namespace cindertide {
 

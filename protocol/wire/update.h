@@ -9,7 +9,10 @@
 #include <vector>
 
 #include "protocol/wire/message.h"
-#include "sim/tick/changes.h"
+#include "sim/fire/fire_rules.h"
+#include "sim/motion/body.h"
+#include "sim/world/events.h"
+#include "sim/world/stamp.h"
 
 namespace cindertide {
 

@@ -1,12 +1,12 @@
 find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-cindertide_module(PUBLIC server_config server_fleet server_monitor server_remote
-  PRIVATE server_admin server_net server_script server_session protocol_client spdlog::spdlog
+cindertide_module(PUBLIC server_config server_ops_fleet server_ops_monitor server_ops_remote
+  PRIVATE server_play_commands server_io_net server_play_script server_play_session protocol_clients_native spdlog::spdlog
     nlohmann_json::nlohmann_json)
 
 add_executable(cindertide main.cpp)
-target_link_libraries(cindertide PRIVATE server_app server_memory CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(cindertide PRIVATE server_app server_base_memory CLI11::CLI11 spdlog::spdlog)
 target_compile_definitions(cindertide PRIVATE CINDERTIDE_VERSION="${PROJECT_VERSION}")
 set_target_properties(cindertide PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 cindertide_warnings(cindertide)

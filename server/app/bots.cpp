@@ -8,14 +8,14 @@
 #include <thread>
 #include <vector>
 
-#include "protocol/client/client_network.h"
+#include "protocol/clients/native/client_network.h"
 #include "server/app/bots_brain.h"
 #include "server/app/bots_login.h"
 #include "server/app/bots_meter.h"
 #include "server/app/exit_status.h"
 #include "server/app/serve_clock.h"
 #include "server/app/serve_process.h"
-#include "server/config/reader/text.h"
+#include "server/base/text.h"
 
 namespace cindertide {
 namespace {

@@ -3,7 +3,7 @@
 #include <sstream>
 #include <utility>
 
-#include "server/config/reader/text.h"
+#include "server/base/text.h"
 
 namespace cindertide {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/client/client_session.h"
+#include "protocol/clients/core/client_session.h"
 #include "server/config/settings.h"
 
 namespace cindertide {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/client/client_session.h"
+#include "protocol/clients/core/client_session.h"
 
 namespace cindertide {
 

@@ -11,18 +11,18 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "server/admin/commands.h"
-#include "server/admin/console.h"
-#include "server/admin/line_splitter.h"
 #include "server/app/exit_status.h"
 #include "server/app/log.h"
 #include "server/app/serve_process.h"
-#include "server/config/reader/text.h"
+#include "server/base/text.h"
 #include "server/config/settings.h"
-#include "server/game/game.h"
-#include "server/script/scripts.h"
-#include "server/session/places.h"
-#include "server/store/reporting.h"
+#include "server/play/commands/commands.h"
+#include "server/play/commands/console.h"
+#include "server/play/commands/line_splitter.h"
+#include "server/play/script/scripts.h"
+#include "server/play/session/places.h"
+#include "server/world/game/game.h"
+#include "server/world/store/reporting.h"
 
 namespace cindertide {
 namespace {

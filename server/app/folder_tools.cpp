@@ -10,7 +10,7 @@
 
 #include "server/app/log.h"
 #include "server/app/serve_process.h"
-#include "server/store/tools.h"
+#include "server/world/store/tools.h"
 
 namespace cindertide {
 namespace {

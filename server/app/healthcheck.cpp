@@ -3,9 +3,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "server/config/reader/text.h"
+#include "server/base/text.h"
 #include "server/config/settings.h"
-#include "server/http/fetch.h"
+#include "server/io/http/fetch.h"
 
 namespace cindertide {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <spdlog/spdlog.h>
 
-#include "server/config/reader/text.h"
-#include "server/http/fetch.h"
-#include "server/login/key_ring.h"
+#include "server/base/auth/key_ring.h"
+#include "server/base/text.h"
+#include "server/io/http/fetch.h"
 
 namespace cindertide {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <ctime>
 
-#include "server/config/reader/text.h"
+#include "server/base/text.h"
 
 namespace cindertide {
 namespace {

@@ -19,7 +19,7 @@
 #include "server/app/serve.h"
 #include "server/app/serve_process.h"
 #include "server/app/token.h"
-#include "server/config/reader/text.h"
+#include "server/base/text.h"
 #include "server/config/settings.h"
 #include "sim/core/invariant.h"
 

@@ -1,11 +1,11 @@
 #include "server/app/script_trial.h"
 
-#include "server/admin/commands.h"
-#include "server/admin/console.h"
-#include "server/admin/line_splitter.h"
 #include "server/config/settings.h"
-#include "server/game/game.h"
-#include "server/script/scripts.h"
+#include "server/play/commands/commands.h"
+#include "server/play/commands/console.h"
+#include "server/play/commands/line_splitter.h"
+#include "server/play/script/scripts.h"
+#include "server/world/game/game.h"
 
 namespace cindertide {
 namespace {

@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <mutex>
 
-#include "server/admin/console.h"
 #include "server/app/key_fetcher.h"
 #include "server/app/log.h"
 #include "server/app/script_trial.h"
@@ -15,17 +14,18 @@
 #include "server/app/serve_lines.h"
 #include "server/app/serve_listeners.h"
 #include "server/app/serve_process.h"
+#include "server/base/auth/key_ring.h"
 #include "server/config/reload.h"
 #include "server/config/settings.h"
-#include "server/fleet/agones_thread.h"
-#include "server/game/game.h"
-#include "server/game/roster.h"
-#include "server/login/key_ring.h"
-#include "server/net/network.h"
-#include "server/remote/remote_console.h"
-#include "server/script/scripts.h"
-#include "server/session/sessions.h"
-#include "server/store/store.h"
+#include "server/io/net/network.h"
+#include "server/ops/fleet/agones_thread.h"
+#include "server/ops/remote/remote_console.h"
+#include "server/play/commands/console.h"
+#include "server/play/script/scripts.h"
+#include "server/play/session/sessions.h"
+#include "server/world/game/game.h"
+#include "server/world/game/roster.h"
+#include "server/world/store/store.h"
 
 namespace cindertide {
 namespace {

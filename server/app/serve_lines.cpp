@@ -12,7 +12,7 @@
 #include <thread>
 #include <utility>
 
-#include "server/admin/line_splitter.h"
+#include "server/play/commands/line_splitter.h"
 
 namespace cindertide {
 namespace {

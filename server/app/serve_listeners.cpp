@@ -2,11 +2,11 @@
 
 #include <spdlog/spdlog.h>
 
-#include "server/http/page.h"
-#include "server/http/websocket.h"
-#include "server/monitor/probes.h"
-#include "server/remote/api.h"
-#include "server/remote/rcon.h"
+#include "server/io/http/page.h"
+#include "server/io/http/websocket.h"
+#include "server/ops/monitor/probes.h"
+#include "server/ops/remote/api.h"
+#include "server/ops/remote/rcon.h"
 
 namespace cindertide {
 namespace {

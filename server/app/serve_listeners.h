@@ -6,14 +6,14 @@
 #include <string>
 
 #include "server/config/settings.h"
-#include "server/fleet/post_office.h"
-#include "server/http/site.h"
-#include "server/monitor/health.h"
-#include "server/monitor/metrics.h"
-#include "server/net/alarm.h"
-#include "server/net/network.h"
-#include "server/remote/command_desk.h"
-#include "server/remote/login_guard.h"
+#include "server/io/http/site.h"
+#include "server/io/net/alarm.h"
+#include "server/io/net/network.h"
+#include "server/ops/fleet/post_office.h"
+#include "server/ops/monitor/health.h"
+#include "server/ops/monitor/metrics.h"
+#include "server/ops/remote/command_desk.h"
+#include "server/ops/remote/login_guard.h"
 
 namespace cindertide {
 

@@ -1,2 +1,2 @@
 add_subdirectory(reader)
-cindertide_module(PUBLIC sim_tick server_config_reader server_login)
+cindertide_module(PUBLIC sim_tick server_config_reader server_base_auth)

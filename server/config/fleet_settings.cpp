@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "server/base/text.h"
 #include "server/config/listener_settings.h"
 #include "server/config/reader/environment.h"
 #include "server/config/reader/fields.h"
-#include "server/config/reader/text.h"
 
 namespace cindertide {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "server/base/text.h"
 #include "server/config/reader/catalog_reader.h"
 #include "server/config/reader/environment.h"
 #include "server/config/reader/secrets.h"
-#include "server/config/reader/text.h"
 
 namespace cindertide {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "server/base/text.h"
 #include "server/config/origin.h"
 #include "server/config/reader/fields.h"
-#include "server/config/reader/text.h"
 
 namespace cindertide {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "server/base/auth/key_ring.h"
+#include "server/base/text.h"
 #include "server/config/listener_settings.h"
 #include "server/config/reader/fields.h"
-#include "server/config/reader/text.h"
-#include "server/login/key_ring.h"
 
 namespace cindertide {
 namespace {

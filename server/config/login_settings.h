@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "server/base/auth/tokens.h"
 #include "server/config/origin.h"
-#include "server/login/tokens.h"
 
 namespace cindertide {
 

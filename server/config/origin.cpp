@@ -2,7 +2,7 @@
 
 #include <arpa/inet.h>
 
-#include "server/config/reader/text.h"
+#include "server/base/text.h"
 
 namespace cindertide {
 namespace {

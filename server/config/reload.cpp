@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
+#include "server/base/text.h"
 #include "server/config/layers.h"
-#include "server/config/reader/text.h"
 
 namespace cindertide {
 namespace {

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
+#include "server/base/text.h"
 #include "server/config/layers.h"
 #include "server/config/reader/catalog_reader.h"
 #include "server/config/reader/environment.h"
 #include "server/config/reader/fields.h"
 #include "server/config/reader/printer.h"
 #include "server/config/reader/shipped.h"
-#include "server/config/reader/text.h"
-#include "sim/world/generator.h"
+#include "sim/generator/generator.h"
 
 namespace cindertide {
 namespace {

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "server/base/log.h"
 #include "server/config/fleet_settings.h"
 #include "server/config/listener_settings.h"
 #include "server/config/login_settings.h"
@@ -55,7 +56,6 @@ struct StoreSettings {
   std::size_t max_backlog_bytes = std::size_t{128} << 20U;
 };
 
-enum class LogLevel : std::uint8_t { kDebug, kInfo, kWarning, kError };
 enum class LogFormat : std::uint8_t { kText, kJson };
 
 // Commands to run at start-up.

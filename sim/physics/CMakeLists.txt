@@ -1,1 +1,1 @@
-cindertide_module(PUBLIC sim_world sim_dataflow)
+cindertide_module(PUBLIC sim_motion sim_dataflow)

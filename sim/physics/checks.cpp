@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "sim/physics/motion.h"
+#include "sim/motion/motion.h"
 #include "sim/physics/path_search.h"
 
 namespace cindertide {

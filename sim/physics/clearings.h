@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/physics/body.h"
+#include "sim/motion/body.h"
 #include "sim/physics/environment.h"
 
 namespace cindertide {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "sim/physics/collision.h"
+#include "sim/motion/collision.h"
 
 namespace cindertide {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/physics/motion.h"
+#include "sim/motion/motion.h"
 
 namespace cindertide {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "sim/physics/body.h"
+#include "sim/motion/body.h"
 #include "sim/physics/environment.h"
 
 namespace cindertide {

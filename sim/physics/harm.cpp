@@ -1,6 +1,6 @@
 #include "sim/physics/harm.h"
 
-#include "sim/physics/immersion.h"
+#include "sim/motion/immersion.h"
 
 namespace cindertide {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "sim/physics/motion.h"
+#include "sim/motion/motion.h"
 
 namespace cindertide {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "sim/core/result.h"
-#include "sim/physics/body.h"
+#include "sim/motion/body.h"
 #include "sim/physics/snapshot.h"
 #include "sim/world/world.h"
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/physics/body.h"
+#include "sim/motion/body.h"
 
 namespace cindertide {
 

@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "sim/core/topology.h"
-#include "sim/physics/collision.h"
+#include "sim/motion/collision.h"
 
 namespace cindertide {
 namespace {

@@ -9,45 +9,17 @@
 
 #include "sim/fire/fire_rules.h"
 #include "sim/physics/physics.h"
+#include "sim/world/events.h"
 #include "sim/world/stamp.h"
 
 namespace cindertide {
 
-// Why the server changed cells of its own accord.
-enum class Reaction : std::uint8_t {
-  kDoused,      // a fluid or a command put flames out
-  kSolidified,  // two fluids made a block
-  kScalded,     // a hot fluid lit what it touched
-  kFluidLit,    // a fluid caught fire
-  kFluidSpent,  // a burning fluid ran out or flowed away
-  kBlast,       // an explosion broke or lit blocks
-};
-
 namespace event {
 
-// These three also put out the flames in the cells that they write.
-struct BoxFilled {
-  MapId map{};
-  Box box;
-  MaterialId block{};
-};
-
+// It also puts out the flames in the cells that it writes.
 struct ChunkPainted {
   std::shared_ptr<const Stamp> stamp;
   std::size_t patch = 0;
-};
-
-struct BlocksReacted {
-  MapId map{};
-  Reaction cause{};
-  MaterialId block{};
-  std::vector<BlockPos> cells;
-};
-
-struct SlopeSet {
-  MapId map{};
-  BlockPos pos;
-  Slope slope;
 };
 
 // A new fire, with one flame at its origin.
@@ -70,22 +42,9 @@ struct FlamesLit {
   std::vector<BlockPos> cells;
 };
 
-struct FlamesPutOut {
-  MapId map{};
-  Reaction cause{};
-  std::vector<BlockPos> cells;
-};
-
 // It has no flame left, and its id is free again.
 struct FireEnded {
   FireId fire{};
-};
-
-// For show: what it broke and lit follows as events of their own.
-struct Exploded {
-  MapId map{};
-  BlockPos centre;
-  double radius = 0;
 };
 
 struct ColumnLoaded {

@@ -9,7 +9,7 @@
 #include <variant>
 
 #include "sim/fire/fire_field.h"
-#include "sim/physics/body.h"
+#include "sim/motion/body.h"
 #include "sim/world/chunk.h"
 #include "sim/world/stamp.h"
 

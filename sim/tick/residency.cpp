@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "sim/world/generator.h"
+#include "sim/generator/generator.h"
 
 namespace cindertide {
 Status Residency::check_room(std::size_t more_columns) const {

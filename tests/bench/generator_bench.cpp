@@ -1,6 +1,6 @@
 #include <benchmark/benchmark.h>
 
-#include "sim/world/generator.h"
+#include "sim/generator/generator.h"
 #include "tests/support/catalog.h"
 
 namespace cindertide {

@@ -3,10 +3,10 @@
 
 #include <random>
 
+#include "server/base/auth/secrets.h"
 #include "server/config/settings.h"
-#include "server/game/game.h"
-#include "server/game/history.h"
-#include "server/login/secrets.h"
+#include "server/world/game/game.h"
+#include "server/world/game/history.h"
 
 namespace cindertide {
 namespace {

@@ -5,10 +5,10 @@
 #include <chrono>
 #include <random>
 
-#include "protocol/client/replica.h"
-#include "server/replication/replicator.h"
+#include "protocol/clients/core/replica.h"
+#include "server/world/replication/replicator.h"
 #include "sim/core/invariant.h"
-#include "sim/world/generator.h"
+#include "sim/generator/generator.h"
 #include "tests/support/catalog.h"
 
 namespace cindertide {

@@ -1,8 +1,8 @@
 // What a script adds to a tick of an idle world, when it is ordinary and when it asks for too much.
 #include <benchmark/benchmark.h>
 
-#include "server/game/game.h"
-#include "server/script/scripts.h"
+#include "server/play/script/scripts.h"
+#include "server/world/game/game.h"
 #include "tests/support/files.h"
 
 namespace cindertide {

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <fstream>
 
-#include "server/session/column_loader.h"
-#include "server/store/store.h"
+#include "server/play/session/column_loader.h"
+#include "server/world/store/store.h"
 #include "tests/support/files.h"
 
 namespace cindertide {

@@ -3,7 +3,7 @@
 compatibility=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 source "$compatibility/../e2e/checks.sh"
 cindertide=$build/cindertide
-headers=$root/protocol/client/c
+headers=$root/protocol/clients/native/c
 : >empty.log # `fail` shows the logs, and needs one.
 
 new_secret() { openssl rand -hex 24; }

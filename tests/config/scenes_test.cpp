@@ -1,6 +1,6 @@
 #include <set>
 
-#include "tests/server/admin/console_fixture.h"
+#include "tests/server/play/commands/console_fixture.h"
 #include "tests/support/markdown.h"
 
 namespace cindertide {

@@ -6,9 +6,9 @@
 #include <csignal>
 #include <sstream>
 
-#include "protocol/client/client_network.h"
+#include "protocol/clients/native/client_network.h"
 #include "tests/e2e/program.h"
-#include "tests/server/fleet/mock_sidecar.h"
+#include "tests/server/ops/fleet/mock_sidecar.h"
 #include "tests/support/eventually.h"
 
 namespace cindertide {

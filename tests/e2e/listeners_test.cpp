@@ -8,8 +8,8 @@
 #include <cstdio>
 #include <regex>
 
-#include "server/http/fetch.h"
-#include "server/net/refusals.h"
+#include "server/io/http/fetch.h"
+#include "server/io/net/refusals.h"
 #include "tests/e2e/program.h"
 #include "tests/support/certificate.h"
 #include "tests/support/eventually.h"

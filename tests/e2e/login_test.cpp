@@ -7,7 +7,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "protocol/client/client_network.h"
+#include "protocol/clients/native/client_network.h"
 #include "tests/e2e/program.h"
 #include "tests/support/certificate.h"
 #include "tests/support/eventually.h"

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "protocol/client/client_network.h"
+#include "protocol/clients/native/client_network.h"
 #include "server/app/serve_clock.h"
 #include "tests/e2e/program.h"
 #include "tests/support/eventually.h"

@@ -8,9 +8,9 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
-#include "protocol/client/client_network.h"
-#include "server/http/fetch.h"
-#include "server/transfer/letter.h"
+#include "protocol/clients/native/client_network.h"
+#include "server/io/http/fetch.h"
+#include "server/play/transfer/letter.h"
 #include "tests/e2e/program.h"
 #include "tests/support/eventually.h"
 #include "tests/support/mock_http.h"

@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "server/admin/commands.h"
-#include "server/admin/line_splitter.h"
-#include "server/game/game.h"
-#include "server/import/formats.h"
-#include "server/import/vox_file.h"
-#include "server/store/chunk_codec.h"
-#include "server/store/codec.h"
+#include "server/play/commands/commands.h"
+#include "server/play/commands/line_splitter.h"
+#include "server/play/import/formats.h"
+#include "server/play/import/vox_file.h"
+#include "server/world/game/game.h"
+#include "server/world/store/chunk_codec.h"
+#include "server/world/store/codec.h"
 #include "sim/core/invariant.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/vox_writer.h"

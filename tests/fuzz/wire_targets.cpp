@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "protocol/client/client_session.h"
+#include "protocol/clients/core/client_session.h"
 #include "protocol/wire/update.h"
-#include "server/admin/console.h"
-#include "server/game/game.h"
-#include "server/session/sessions.h"
+#include "server/play/commands/console.h"
+#include "server/play/session/sessions.h"
+#include "server/world/game/game.h"
 #include "sim/core/invariant.h"
 #include "tests/fuzz/targets.h"
 

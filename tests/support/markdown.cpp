@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "server/config/reader/text.h"
+#include "server/base/text.h"
 
 namespace cindertide {
 namespace {

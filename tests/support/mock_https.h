@@ -9,7 +9,7 @@
 #include <array>
 #include <thread>
 
-#include "protocol/tls/tls.h"
+#include "protocol/crypto/tls.h"
 #include "tests/support/certificate.h"
 
 namespace cindertide {

@@ -1,7 +1,6 @@
 # Apart from server/config so that a test can have the shipped catalog without the simulation.
 find_package(tomlplusplus REQUIRED)
-pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
-cindertide_module(PUBLIC sim_world PRIVATE tomlplusplus::tomlplusplus PkgConfig::UTF8PROC)
+cindertide_module(PUBLIC sim_world server_base PRIVATE tomlplusplus::tomlplusplus)
 
 file(GLOB shipped CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/config/*.toml ${PROJECT_SOURCE_DIR}/config/*.scene)

@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
+#include "server/base/text.h"
 #include "server/config/reader/fields.h"
-#include "server/config/reader/text.h"
 
 namespace cindertide {
 namespace {

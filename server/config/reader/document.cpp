@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "server/base/text.h"
 #include "server/config/reader/nesting.h"
 #include "server/config/reader/shipped.h"
-#include "server/config/reader/text.h"
 #include "sim/core/invariant.h"
 
 namespace cindertide {

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <set>
 
-#include "server/config/reader/text.h"
+#include "server/base/text.h"
 
 namespace cindertide {
 namespace {

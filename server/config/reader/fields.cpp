@@ -4,8 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include "server/base/text.h"
 #include "server/config/reader/secrets.h"
-#include "server/config/reader/text.h"
 #include "sim/core/overloaded.h"
 
 namespace cindertide {

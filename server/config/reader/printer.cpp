@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "server/base/text.h"
 #include "server/config/reader/secrets.h"
-#include "server/config/reader/text.h"
 #include "sim/core/overloaded.h"
 
 namespace cindertide {

@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include "server/config/reader/text.h"
+#include "server/base/text.h"
 
 namespace cindertide {
 namespace {

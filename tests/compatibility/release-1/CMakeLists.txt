@@ -11,7 +11,7 @@ cindertide_checks(server.sh
   scenes_run
   routes_and_rcon_answer)
 
-if(TARGET protocol_web_page)
+if(TARGET protocol_page)
   cindertide_checks(clients.sh a_typescript_program_type_checks_and_runs)
 endif()
 

@@ -55,7 +55,7 @@ a_cpp_program_builds_and_runs() {
 # Packing writes in the package's folder, which another test may be packing, so a copy is packed.
 # Its dependencies come from this checkout, so that the test needs no registry.
 install_package() {
-  local web=$root/protocol/web name
+  local web=$root/protocol/clients/typescript name
   mkdir -p source/web node_modules/cindertide-client
   cp -r "$web"/{src,build.js,package.json,tsconfig*.json} source/web
   ln -s "$web/node_modules" source/web/node_modules

@@ -5,7 +5,7 @@ target_compile_definitions(test_e2e_clients PRIVATE CINDERTIDE_PROGRAM="$<TARGET
 add_dependencies(test_e2e_clients cindertide)
 
 # The examples are built as outside projects. This only tells clang-tidy how to read one.
-add_library(example_walk OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/protocol/examples/cpp/walk.cpp)
+add_library(example_walk OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/protocol/clients/examples/cpp/walk.cpp)
 target_link_libraries(example_walk PRIVATE Cindertide::client)
 
 cindertide_checks(examples.sh

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# examples.sh BUILD_FOLDER CHECK: uses the client library and protocol/examples as an outsider would.
+# examples.sh BUILD_FOLDER CHECK: uses the client library and protocol/clients/examples as an outsider would.
 source "$(dirname "$0")/../checks.sh"
 protocol=$root/protocol
 
@@ -35,7 +35,7 @@ cpp_example_plays_through_the_installed_package() {
 }
 
 csharp_example_reads_a_chunk() {
-  mcs -warnaserror -out:survey.exe "$protocol"/examples/csharp/*.cs
+  mcs -warnaserror -out:survey.exe "$protocol"/clients/{csharp,examples/csharp}/*.cs
   serve_deck "$build/cindertide"
   LD_LIBRARY_PATH=$build timeout 120 mono survey.exe "127.0.0.1:$port" >example.log ||
     fail "the example failed"
@@ -47,26 +47,26 @@ declared_functions() { grep -Po '^\S.* \Kcindertide_\w+(?=\()' "$1" | sort -u; }
 
 # Layout.cs writes what C# believes as assertions for the C compiler.
 csharp_structs_match_the_header() {
-  local binding=$protocol/examples/csharp/Cindertide.cs
+  local binding=$protocol/clients/csharp/Cindertide.cs
   mcs -out:layout.exe "$root/tests/e2e/clients/Layout.cs" "$binding"
   mono layout.exe >layout.c
-  cc -I "$protocol/client/c" -fsyntax-only layout.c
-  diff <(grep -Po '^typedef struct Cindertide\K\w+(?= \{)' "$protocol/client/c/cindertide.h" | sort) \
+  cc -I "$protocol/clients/native/c" -fsyntax-only layout.c
+  diff <(grep -Po '^typedef struct Cindertide\K\w+(?= \{)' "$protocol/clients/native/c/cindertide.h" | sort) \
     <(grep -Po 'sizeof\(Cindertide\K\w+' layout.c | sort -u)
-  diff <(declared_functions "$protocol/client/c/cindertide.h") \
+  diff <(declared_functions "$protocol/clients/native/c/cindertide.h") \
     <(grep -Po 'extern \w+ \Kcindertide_\w+' "$binding" | sort)
 }
 
 the_library_exports_its_header_and_no_more() {
   readelf -d "$build/libcindertide.so" >library.log
   expect library.log 'soname: \[libcindertide\.so\.1\]'
-  diff <(declared_functions "$protocol/client/c/cindertide.h") \
+  diff <(declared_functions "$protocol/clients/native/c/cindertide.h") \
     <(nm -D --defined-only "$build/libcindertide.so" | awk '$2 != "A" { print $3 }' | cut -d@ -f1 | sort)
 }
 
 # Godot writes in the project and the home folder, and buffers what it prints.
 godot() {
-  cp -r "$protocol/examples/godot" project
+  cp -r "$protocol/clients/examples/godot" project
   HOME=$PWD exec timeout 200 stdbuf -oL godot3-server --path project \
     "--url=ws://127.0.0.1:$http_port/ws" >godot.log 2>&1
 }

@@ -1,4 +1,4 @@
-#include "server/config/reader/text.h"
+#include "server/base/text.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>

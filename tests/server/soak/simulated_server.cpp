@@ -1,7 +1,7 @@
 #include "tests/server/soak/simulated_server.h"
 
-#include "server/store/store.h"
-#include "sim/world/generator.h"
+#include "server/world/store/store.h"
+#include "sim/generator/generator.h"
 #include "tests/server/soak/require.h"
 
 namespace cindertide {

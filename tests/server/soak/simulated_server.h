@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "server/game/game.h"
-#include "server/session/sessions.h"
+#include "server/play/session/sessions.h"
+#include "server/world/game/game.h"
 #include "tests/support/faulty_disk.h"
 
 namespace cindertide {

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "protocol/wire/entities.h"
-#include "server/replication/difference.h"
-#include "server/session/column_loader.h"
+#include "server/play/session/column_loader.h"
+#include "server/world/game/difference.h"
 #include "tests/server/soak/require.h"
 
 namespace cindertide {

@@ -8,8 +8,8 @@
 #include <random>
 #include <set>
 
-#include "protocol/client/client_session.h"
-#include "protocol/client/delay_line.h"
+#include "protocol/clients/core/client_session.h"
+#include "protocol/clients/native/delay_line.h"
 #include "tests/server/soak/simulated_server.h"
 
 namespace cindertide {

@@ -1,1 +1,1 @@
-cindertide_test(sim_world test_support)
+cindertide_test(sim_generator test_support)

@@ -1,4 +1,4 @@
-#include "sim/world/generator.h"
+#include "sim/generator/generator.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -9,8 +9,8 @@
 #include <string>
 
 #include "sim/core/topology.h"
-#include "sim/world/generator/survey.h"
-#include "sim/world/generator/valley.h"
+#include "sim/generator/survey.h"
+#include "sim/generator/valley.h"
 #include "sim/world/world.h"
 #include "tests/support/catalog.h"
 

@@ -1,4 +1,4 @@
-#include "sim/physics/motion.h"
+#include "sim/motion/motion.h"
 
 #include <gtest/gtest.h>
 

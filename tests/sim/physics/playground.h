@@ -4,8 +4,8 @@
 #include <set>
 #include <string_view>
 
+#include "sim/motion/surroundings.h"
 #include "sim/physics/physics.h"
-#include "sim/physics/surroundings.h"
 #include "tests/support/catalog.h"
 
 namespace cindertide {

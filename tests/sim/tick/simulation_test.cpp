@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include "sim/physics/motion.h"
+#include "sim/motion/motion.h"
 #include "tests/support/dice.h"
 #include "tests/support/sandbox.h"
 

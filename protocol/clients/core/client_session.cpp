@@ -1,0 +1,427 @@
+#include "protocol/clients/core/client_session.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "protocol/wire/audit.h"
+#include "sim/motion/motion.h"
+
+namespace cindertide {
+namespace {
+
+using std::chrono::microseconds;
+using std::chrono::milliseconds;
+
+constexpr std::size_t kInputsPerMessage = 3;
+constexpr milliseconds kInputResendInterval{70};
+// Past the round trip. Unconfirmed for this long, inputs go back to the stream.
+constexpr milliseconds kInputPatience{350};
+constexpr milliseconds kPingInterval{500};
+// Once a pong is overdue, pings go faster, so that loss is soon told from a path that has died.
+constexpr milliseconds kPongOverdue{650};
+constexpr milliseconds kHurriedPingInterval{100};
+constexpr milliseconds kPongPatience{1200};
+// Two snapshots, so that one may be lost.
+constexpr double kInterpolationTicks = 6;
+// While UDP carries the pings, this keeps routers from forgetting the stream.
+constexpr milliseconds kQuietStreamPingInterval{10'000};
+
+std::uint32_t stamp_of(ClientSession::Clock::time_point time) {
+  return static_cast<std::uint32_t>(
+      std::chrono::duration_cast<microseconds>(time.time_since_epoch()).count());
+}
+
+template <typename Item>
+void hold(std::deque<Item>& untaken, Item item) {
+  if (untaken.size() == ClientSession::kMaxUntaken) untaken.pop_front();
+  untaken.push_back(std::move(item));
+}
+
+Error not_playing() { return {"the session is not playing"}; }
+
+}  // namespace
+
+ClientSession::ClientSession(ClientOptions options, Clock::time_point now)
+    : options_(std::move(options)),
+      replica_(options_.replica),
+      last_heard_(now),
+      last_heard_on_stream_(now) {
+  send(message::Hello{
+      .name = options_.name, .credential = options_.credential, .guest_key = options_.guest_key});
+}
+
+std::optional<Body> ClientSession::body() const {
+  if (!welcome_) return std::nullopt;
+  std::optional<Body> body = replica_.find_entity(welcome_->entity);
+  if (const std::optional<message::Motion>& motion = predictor_.motion()) {
+    if (!body) body = Body{.id = welcome_->entity, .kind = motion->kind};
+    body->map = motion->map;
+    body->position = motion->position;
+    body->velocity = motion->velocity;
+  }
+  return body;
+}
+
+std::vector<Body> ClientSession::others(Clock::time_point now) {
+  const std::optional<double> tick = clock_.tick_at(now);
+  if (!welcome_ || !tick) return {};
+  const std::uint32_t newest = replica_.entity_tick();
+  if (std::exchange(interpolated_tick_, newest) != newest) {
+    std::vector<Body> bodies = replica_.entities();
+    std::erase_if(bodies, [own = welcome_->entity](const Body& body) { return body.id == own; });
+    interpolator_.observe(clock_.widen(newest), bodies);
+  }
+  return interpolator_.at(*tick - clock_.delay_ticks(now) - kInterpolationTicks);
+}
+
+const World* ClientSession::mirrored_world() const {
+  return options_.replica.mirror_world ? &replica_.world() : nullptr;
+}
+
+void ClientSession::steer(Steering steering) {
+  // As the server will read it.
+  const auto axis = [](std::int8_t value) { return std::max<std::int8_t>(value, -INT8_MAX); };
+  steering = {axis(steering.move_x), axis(steering.move_y), steering.jump};
+  if (!playing() || !predictor_.step(mirrored_world(), steering)) return;
+  // A stick or a mouse changes the direction at every tick, so only these cannot wait for two more.
+  const auto moves = [](Steering each) { return each.move_x != 0 || each.move_y != 0; };
+  inputs_are_urgent_ = inputs_are_urgent_ || steering.jump != last_steering_.jump ||
+                       moves(steering) != moves(last_steering_);
+  last_steering_ = steering;
+  ++unsent_inputs_;
+  steered_ = true;
+}
+
+Status ClientSession::reconcile(const message::PlayerState& state, Clock::time_point now) {
+  // It has overtaken the catalog. The stream will bring it again.
+  if (!replica_.joined()) return Ok{};
+  const auto& [kind, map, position, velocity] = state.motion;
+  const MapSpec* spec = replica_.world().find_map(map);
+  const auto within = [](double value, double limit) { return value >= -1 && value <= limit + 1; };
+  if (spec == nullptr || raw(kind) >= replica_.world().catalog().entity_kinds.size() ||
+      !within(position.x, spec->size) || !within(position.y, spec->size) ||
+      !within(position.z, kMaxAltitude) || !(length(velocity) <= 2 * kTopSpeed)) {
+    return Error{"a PlayerState is out of range"};
+  }
+  const std::size_t pending = predictor_.pending();
+  predictor_.reconcile(mirrored_world(), state);
+  if (predictor_.pending() < pending) last_progress_ = now;
+  return Ok{};
+}
+
+std::optional<EditNumber> ClientSession::edit(Edit edit) {
+  if (!playing()) return std::nullopt;
+  const message::EditRequest request{EditNumber{++edits_made_}, predictor_.newest(),
+                                     std::move(edit)};
+  inputs_are_urgent_ = true;
+  send(request);
+  unanswered_edits_.insert(request.number);
+  return request.number;
+}
+
+std::vector<message::EditResult> ClientSession::take_edit_results() {
+  return std::exchange(edit_results_, {});
+}
+
+Status ClientSession::say(std::string text) {
+  Status allowed = playing() ? check_chat_size(text) : not_playing();
+  if (allowed) send(message::Chat{std::move(text)});
+  return allowed;
+}
+
+Status ClientSession::send_game_message(message::GameMessage message) {
+  Status allowed = playing() ? check_size(message, kMaxGameDataBytesToServer) : not_playing();
+  if (allowed) send(std::move(message));
+  return allowed;
+}
+
+std::deque<message::Chat> ClientSession::take_chat() { return std::exchange(chat_, {}); }
+
+std::deque<message::GameMessage> ClientSession::take_game_messages() {
+  return std::exchange(game_messages_, {});
+}
+
+const EntityFields& ClientSession::entity_data(EntityId entity) const {
+  static const EntityFields kNone;
+  const auto found = entity_data_.find(entity);
+  return found == entity_data_.end() ? kNone : found->second;
+}
+
+Status ClientSession::keep(message::EntityData data) {
+  entity_data_.erase(data.entity);
+  if (data.fields.empty()) return Ok{};
+  if (entity_data_.size() >= options_.replica.max_entities) {
+    return Error{"the server sent data for more entities than max_entities"};
+  }
+  entity_data_.emplace(data.entity, std::move(data.fields));
+  return Ok{};
+}
+
+void ClientSession::start_audit() {
+  if (!playing() || (audit_ && !audit_->finished)) return;
+  audit_.emplace();
+  send(message::AuditRequest{});
+}
+
+void ClientSession::leave() { end(GoodbyeReason::kLeft, ""); }
+
+void ClientSession::connection_lost(std::string cause) {
+  lose_connection({GoodbyeReason::kConnectionLost, std::move(cause)});
+}
+
+bool ClientSession::accept_plaintext() {
+  if (options_.credential.empty() || options_.allow_plaintext) return true;
+  writer_ = {};
+  goodbye_ = message::Goodbye{GoodbyeReason::kNeedsTls,
+                              "a password or token goes to another machine only by TLS, unless "
+                              "allow_plaintext is set"};
+  return false;
+}
+
+void ClientSession::enter(message::Welcome welcome) {
+  if (resumption_) {
+    resumption_.reset();
+    ++(journey_ ? transfers_ : resumes_);
+    entity_data_.clear();
+    replica_.restart();
+    clock_ = {};
+    interpolator_ = {};
+    interpolated_tick_.reset();
+  }
+  if (journey_) {
+    home_ = std::move(journey_->to);
+    journey_.reset();
+  }
+  if (welcome.guest_key.empty())
+    welcome.guest_key = welcome_ ? welcome_->guest_key : options_.guest_key;
+  if (options_.use_udp) udp_.emplace(welcome.udp, DatagramChannel::End::kClient);
+  welcome_ = std::move(welcome);
+}
+
+void ClientSession::lose_connection(message::Goodbye cause) {
+  if (goodbye_) return;
+  if (journey_) {
+    // Until it starts, this is the end of the old connection.
+    if (journey_->deadline) turn_back(std::move(cause));
+    return;
+  }
+  // The server may still be counting the old connection.
+  const bool may_pass = is_drop(cause.reason) || cause.reason == GoodbyeReason::kAddressFull ||
+                        cause.reason == GoodbyeReason::kServerFull ||
+                        cause.reason == GoodbyeReason::kHandshakeTimeout;
+  if (!may_pass || !can_resume()) {
+    goodbye_ = std::move(cause);
+    return;
+  }
+  if (resumption_) return resumption_->attempt_failed();
+  suspend(std::move(cause));
+}
+
+void ClientSession::suspend(message::Goodbye cause) {
+  resumption_.emplace(std::move(cause),
+                      std::chrono::seconds(welcome_ ? welcome_->resume_seconds : 0));
+  writer_ = {};
+  udp_.reset();
+  udp_works_ = false;
+  next_stream_ping_ = next_udp_ping_ = {};
+  predictor_.restart();
+  unsent_inputs_ = 0;
+  if (audit_ && !audit_->finished) audit_.reset();
+  for (const EditNumber number : std::exchange(unanswered_edits_, {})) {
+    edit_results_.push_back({number, EditVerdict::kInterrupted,
+                             "the connection dropped, so it may or may not be made"});
+  }
+}
+
+// Datagrams may still pass when the stream is dead, as after a change of address.
+void ClientSession::check_silence(Clock::time_point now) {
+  if (resumption_ ||
+      (now - last_heard_ <= options_.patience &&
+       now - last_heard_on_stream_ <= options_.patience + kQuietStreamPingInterval)) {
+    return;
+  }
+  lose_connection({GoodbyeReason::kSilent, "the server sent nothing for " +
+                                               std::to_string(options_.patience.count()) + " s"});
+}
+
+ClientSession::Output ClientSession::try_to_resume(Resumption& resumption, Clock::time_point now) {
+  const Resumption::Step step = resumption.next(now);
+  if (step == Resumption::Step::kGiveUp) goodbye_ = resumption.cause();
+  if (step != Resumption::Step::kConnect || !welcome_) return {};
+  reader_ = FrameReader();
+  send(message::Hello{.resume_key = welcome_->resume_key});
+  return {.stream = writer_.take(), .reconnect = true, .address = home_.address};
+}
+
+void ClientSession::end(GoodbyeReason reason, std::string text) {
+  if (goodbye_) return;
+  goodbye_ = message::Goodbye{reason, std::move(text)};
+  send(*goodbye_);
+}
+
+void ClientSession::send(const SessionMessage& message) {
+  writer_.write(Tick{}, encode_session_message(message));
+}
+
+void ClientSession::receive_stream(ByteView bytes, Clock::time_point now) {
+  if (!is_listening()) return;
+  last_heard_ = last_heard_on_stream_ = now;
+  traffic_.stream_received += bytes.size();
+  reader_.feed(bytes);
+  while (is_listening()) {
+    const Result<std::optional<Message>> next = reader_.next();
+    if (!next) return end(GoodbyeReason::kMalformed, next.error().message);
+    const std::optional<Message>& message = *next;
+    if (!message) return;
+    const Status received = receive(*message, now, false);
+    if (!received) end(GoodbyeReason::kMalformed, received.error().message);
+  }
+}
+
+void ClientSession::receive_datagram(ByteView bytes, Clock::time_point now) {
+  const std::optional<DatagramChannel::Opened> opened = udp_ ? udp_->open(bytes) : std::nullopt;
+  if (!opened) return;
+  traffic_.datagrams_received += bytes.size();
+  last_heard_ = now;
+  for (ByteView rest = opened->payload; !rest.empty() && !goodbye_;) {
+    const Result<Message> message = read_message(rest);
+    // A datagram can overtake the catalog. It goes unacknowledged, so its news will come again.
+    if (message && message->carries_world() && !replica_.joined()) continue;
+    const Status received = message ? receive(*message, now, true) : message.error();
+    if (!received) end(GoodbyeReason::kMalformed, received.error().message);
+  }
+}
+
+Status ClientSession::receive(const Message& message, Clock::time_point now, bool by_udp) {
+  if (message.carries_world()) return replica_.receive(message);
+  Result<SessionMessage> decoded = decode_session_message(message);
+  if (!decoded) return decoded.error();
+  if (const auto* state = std::get_if<message::PlayerState>(&*decoded)) {
+    return reconcile(*state, now);
+  }
+  const auto* pong = std::get_if<message::Pong>(&*decoded);
+  if (pong == nullptr) {
+    return by_udp ? Error{message_label(message.type) + " came by UDP"}
+                  : receive_in_order(*decoded);
+  }
+  const microseconds round_trip(stamp_of(now) - pong->stamp);
+  round_trip_ = round_trip;
+  clock_.hear(pong->tick, round_trip, now);
+  if (by_udp) {
+    last_udp_pong_ = now;
+    // The server waits to be told.
+    if (!std::exchange(udp_works_, true)) next_udp_ping_ = last_progress_ = now;
+  }
+  return Ok{};
+}
+
+Status ClientSession::receive_in_order(SessionMessage& message) {
+  const bool auditing = audit_ && !audit_->finished;
+  if (auto* goodbye = std::get_if<message::Goodbye>(&message)) {
+    lose_connection(std::move(*goodbye));
+  } else if (auto* welcome = std::get_if<message::Welcome>(&message); welcome && !playing()) {
+    enter(std::move(*welcome));
+  } else if (auto* transfer = std::get_if<message::Transfer>(&message)) {
+    set_out(std::move(*transfer));
+  } else if (auto* result = std::get_if<message::EditResult>(&message)) {
+    unanswered_edits_.erase(result->number);
+    edit_results_.push_back(std::move(*result));
+  } else if (auto* chat = std::get_if<message::Chat>(&message)) {
+    hold(chat_, std::move(*chat));
+  } else if (auto* own = std::get_if<message::GameMessage>(&message)) {
+    hold(game_messages_, std::move(*own));
+  } else if (auto* data = std::get_if<message::EntityData>(&message)) {
+    return keep(std::move(*data));
+  } else if (const auto* column = std::get_if<message::AuditColumn>(&message); column && auditing) {
+    ++audit_->columns_compared;
+    note_difference(audit_difference(replica_.world(), replica_.fires(), *column));
+  } else if (const auto* last = std::get_if<message::AuditEnd>(&message); last && auditing) {
+    audit_->finished = true;
+    if (const std::size_t held = replica_.world().column_count(); held != last->columns) {
+      note_difference("the client holds " + std::to_string(held) + " columns, not " +
+                      std::to_string(last->columns));
+    }
+  } else {
+    return Error{"the server sent a message that is out of place"};
+  }
+  return Ok{};
+}
+
+void ClientSession::note_difference(std::optional<std::string> difference) {
+  if (audit_ && !audit_->difference) audit_->difference = std::move(difference);
+}
+
+ClientSession::Output ClientSession::take_output(Clock::time_point now) {
+  Output output = compose(now);
+  traffic_.sent += output.stream.size() + (output.datagram ? output.datagram->size() : 0);
+  return output;
+}
+
+ClientSession::Output ClientSession::compose(Clock::time_point now) {
+  check_silence(now);
+  if (journey_ && !goodbye_) return travel(*journey_, now);
+  if (resumption_ && !goodbye_) return try_to_resume(*resumption_, now);
+  choose_transport(now);
+  if (!playing()) return {writer_.take()};
+
+  Bytes payload;
+  add_pings(payload, now);
+  for (const Message& message : take_latest(now)) {
+    if (udp_works_) {
+      append_message(payload, message);
+    } else {
+      writer_.write(Tick{}, message);
+    }
+  }
+  for (const Message& request : replica_.take_repair_requests()) writer_.write(Tick{}, request);
+  Output output{writer_.take()};
+  if (udp_ && !payload.empty()) output.datagram = udp_->seal(payload);
+  return output;
+}
+
+void ClientSession::choose_transport(Clock::time_point now) {
+  if (udp_ && !udp_->can_seal()) udp_.reset();
+  if (predictor_.pending() <= unsent_inputs_) last_progress_ = now;
+  if (!udp_works_) return;
+  const bool stuck = now - last_progress_ > kInputPatience + round_trip_.value_or(microseconds{});
+  if (!udp_ || stuck || now - last_udp_pong_ > kPongPatience) {
+    udp_works_ = false;
+    next_stream_ping_ = now;
+  } else if (now - last_udp_pong_ > kPongOverdue) {
+    next_udp_ping_ = std::min(next_udp_ping_, now + kHurriedPingInterval);
+  }
+}
+
+void ClientSession::add_pings(Bytes& payload, Clock::time_point now) {
+  const message::Ping ping{stamp_of(now), udp_works_};
+  if (now >= next_stream_ping_) {
+    send(ping);
+    next_stream_ping_ = now + (udp_works_ ? kQuietStreamPingInterval : kPingInterval);
+  }
+  if (udp_ && now >= next_udp_ping_) {
+    append_message(payload, encode_session_message(ping));
+    next_udp_ping_ = now + kPingInterval;
+  }
+}
+
+// The messages of which only the latest matters. While inputs flow, acknowledgements ride with
+// them.
+std::vector<Message> ClientSession::take_latest(Clock::time_point now) {
+  std::vector<Message> messages;
+  const bool inputs_due = unsent_inputs_ >= kInputsPerMessage ||
+                          (unsent_inputs_ > 0 && inputs_are_urgent_) ||
+                          (predictor_.pending() > 0 && now - inputs_sent_ >= kInputResendInterval);
+  if (inputs_due) {
+    messages.push_back(encode_session_message(predictor_.unconfirmed()));
+    inputs_sent_ = now;
+    unsent_inputs_ = 0;
+  }
+  inputs_are_urgent_ = false;
+  if (!std::exchange(steered_, false) || inputs_due) {
+    if (std::optional<Message> ack = replica_.take_entity_ack())
+      messages.push_back(*std::move(ack));
+  }
+  return messages;
+}
+
+}  // namespace cindertide

@@ -1,0 +1,210 @@
+// A client's side of one session, with no socket and no clock: bytes go in and bytes come out.
+// ClientNetwork puts it on real sockets.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "protocol/clients/core/interpolator.h"
+#include "protocol/clients/core/predictor.h"
+#include "protocol/clients/core/replica.h"
+#include "protocol/clients/core/resumption.h"
+#include "protocol/clients/core/server_clock.h"
+#include "protocol/wire/frame.h"
+#include "protocol/wire/session_messages.h"
+
+namespace cindertide {
+
+struct ClientOptions {
+  // The server names a player who has none.
+  std::string name;
+  bool use_udp = true;
+  ReplicaSettings replica;
+  // How long the server may say nothing before the connection counts as dropped.
+  std::chrono::seconds patience{30};
+  // The server's password, or a JSON Web Token.
+  std::string credential;
+  // From an earlier welcome() of this server, to be the same guest again.
+  std::string guest_key;
+  // Lets the credential go to another machine without TLS.
+  bool allow_plaintext = false;
+  // Whether a connection that drops is replaced, with the same player.
+  bool resume = true;
+  // Any will do. Tests start just below the wrap.
+  InputNumber first_input{};
+};
+
+// A comparison of the replica with hashes of the server's own world.
+struct Audit {
+  bool finished = false;
+  std::size_t columns_compared = 0;
+  // The first that was found.
+  std::optional<std::string> difference;
+
+  bool in_sync() const { return finished && columns_compared > 0 && !difference; }
+};
+
+class ClientSession {
+ public:
+  using Clock = std::chrono::steady_clock;
+  // Of chat, and of game messages. Past this, the oldest that has not been taken is dropped.
+  static constexpr std::size_t kMaxUntaken = 4096;
+  // Bytes, without those of TLS, TCP, UDP and IP.
+  struct Traffic {
+    std::uint64_t stream_received = 0;
+    std::uint64_t datagrams_received = 0;
+    std::uint64_t sent = 0;
+  };
+  struct Output {
+    Bytes stream;
+    std::optional<Bytes> datagram;
+    // Close the connection, pass on nothing more from it, and send `stream` on a new one.
+    bool reconnect = false;
+    // Where to: HOST:PORT, or empty for the session's first server.
+    std::string address;
+  };
+
+  ClientSession(ClientOptions options, Clock::time_point now);
+
+  // Set once the player has joined, and replaced at each resume.
+  const std::optional<message::Welcome>& welcome() const { return welcome_; }
+  // Set once the session is over, whichever side ended it. The server's text is not escaped.
+  const std::optional<message::Goodbye>& goodbye() const { return goodbye_; }
+  bool playing() const { return welcome_ && !goodbye_ && !resumption_; }
+  // Whether the connection has dropped, and others are being tried. The replica stands still until
+  // one is welcomed, and then fills afresh.
+  bool resuming() const { return resumption_ && !goodbye_; }
+  std::uint64_t resumes() const { return resumes_; }
+  // How often the player has arrived on another server. On the way there it is resuming().
+  std::uint64_t transfers() const { return transfers_; }
+  // That server's name. It is empty before the first transfer, and is not escaped.
+  const std::string& server() const { return home_.server; }
+  Replica& replica() { return replica_; }
+  const Replica& replica() const { return replica_; }
+  // Predicted up to the last steer(). Without a mirror of the world, as the server last gave it.
+  std::optional<Body> body() const;
+  // The other bodies in view, to draw at that time: a little in the past, between two snapshots.
+  std::vector<Body> others(Clock::time_point now);
+  // The tick that the server is at, with its fraction. Nothing before the first pong.
+  std::optional<double> server_tick(Clock::time_point now) const { return clock_.tick_at(now); }
+  // How often the server's word on the body has differed from the prediction.
+  std::uint64_t mispredictions() const { return predictor_.mispredictions(); }
+  // Whether datagrams are passing both ways.
+  bool uses_udp() const { return udp_works_; }
+  std::optional<std::chrono::microseconds> round_trip() const { return round_trip_; }
+  const Traffic& traffic() const { return traffic_; }
+
+  // One input: call it 60 times a second. It does nothing unless playing.
+  void steer(Steering steering);
+  // Its result will bear this number. Nothing unless playing.
+  std::optional<EditNumber> edit(Edit edit);
+  std::vector<message::EditResult> take_edit_results();
+  // These two fail unless playing, and on what is too long.
+  Status say(std::string text);
+  Status send_game_message(message::GameMessage message);
+  std::deque<message::Chat> take_chat();
+  std::deque<message::GameMessage> take_game_messages();
+  // What the game's script has attached to an entity in view. It is empty for most.
+  const EntityFields& entity_data(EntityId entity) const;
+  // Does nothing unless playing with no audit under way.
+  void start_audit();
+  const std::optional<Audit>& audit() const { return audit_; }
+  void leave();
+
+  // The rest is for the transport.
+  void receive_stream(ByteView bytes, Clock::time_point now);
+  void receive_datagram(ByteView bytes, Clock::time_point now);
+  void connection_lost(std::string cause);
+  // Call it before sending the first byte on a connection to another machine that has no TLS. If
+  // it gives false, the session has ended, and nothing may be sent.
+  bool accept_plaintext();
+  // What is to be sent now. The first output after goodbye() is set is the last.
+  Output take_output(Clock::time_point now);
+
+ private:
+  // The way to another server.
+  struct Journey {
+    message::Transfer to;
+    // Set once the connection has been asked for.
+    std::optional<Clock::time_point> deadline;
+  };
+
+  Status receive(const Message& message, Clock::time_point now, bool by_udp);
+  Status receive_in_order(SessionMessage& message);
+  Status reconcile(const message::PlayerState& state, Clock::time_point now);
+  const World* mirrored_world() const;
+  Output compose(Clock::time_point now);
+  void choose_transport(Clock::time_point now);
+  Status keep(message::EntityData data);
+  void note_difference(std::optional<std::string> difference);
+  void end(GoodbyeReason reason, std::string text);
+  void enter(message::Welcome welcome);
+  void lose_connection(message::Goodbye cause);
+  void suspend(message::Goodbye cause);
+  // A transfer that fails is resumed whatever the options say.
+  bool can_resume() const {
+    return (options_.resume || resumption_) && welcome_ && welcome_->resume_seconds > 0;
+  }
+  bool is_listening() const;
+  void set_out(message::Transfer transfer);
+  Output travel(Journey& journey, Clock::time_point now);
+  void turn_back(message::Goodbye cause);
+  void check_silence(Clock::time_point now);
+  Output try_to_resume(Resumption& resumption, Clock::time_point now);
+  void send(const SessionMessage& message);
+  void add_pings(Bytes& payload, Clock::time_point now);
+  std::vector<Message> take_latest(Clock::time_point now);
+
+  ClientOptions options_;
+  Replica replica_;
+  FrameReader reader_;
+  FrameWriter writer_;
+  std::optional<message::Welcome> welcome_;
+  std::optional<message::Goodbye> goodbye_;
+  Clock::time_point last_heard_;
+  Clock::time_point last_heard_on_stream_;
+  std::optional<Resumption> resumption_;
+  std::uint64_t resumes_ = 0;
+  // There is a resumption while there is a journey.
+  std::optional<Journey> journey_;
+  int hops_ = 0;
+  // The transfer that led to the last server that sent a Welcome.
+  message::Transfer home_;
+  std::uint64_t transfers_ = 0;
+
+  std::optional<DatagramChannel> udp_;
+  bool udp_works_ = false;
+  Clock::time_point last_udp_pong_;
+  Clock::time_point next_udp_ping_;
+  Clock::time_point next_stream_ping_;
+  std::optional<std::chrono::microseconds> round_trip_;
+
+  Traffic traffic_;
+  ServerClock clock_;
+  Interpolator interpolator_;
+  std::optional<std::uint32_t> interpolated_tick_;
+  Predictor predictor_{options_.first_input};
+  // When the server last confirmed an input, or had none to confirm.
+  Clock::time_point last_progress_;
+  Clock::time_point inputs_sent_;
+  Steering last_steering_;
+  std::size_t unsent_inputs_ = 0;
+  bool inputs_are_urgent_ = false;
+  bool steered_ = false;
+  std::uint32_t edits_made_ = 0;
+  std::set<EditNumber> unanswered_edits_;
+  std::vector<message::EditResult> edit_results_;
+  std::deque<message::Chat> chat_;
+  std::deque<message::GameMessage> game_messages_;
+  std::map<EntityId, EntityFields> entity_data_;
+  std::optional<Audit> audit_;
+};
+
+}  // namespace cindertide

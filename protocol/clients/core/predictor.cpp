@@ -1,0 +1,98 @@
+#include "protocol/clients/core/predictor.h"
+
+#include <algorithm>
+
+#include "sim/motion/motion.h"
+
+namespace cindertide {
+namespace {
+
+Moved moved_by(const World& world, const message::Motion& from, Steering steering) {
+  return predict(
+      world,
+      {.kind = from.kind, .map = from.map, .position = from.position, .velocity = from.velocity},
+      steering);
+}
+
+message::Motion after(message::Motion motion, const Moved& moved) {
+  motion.position = moved.position;
+  motion.velocity = moved.velocity;
+  return motion;
+}
+
+}  // namespace
+
+bool Predictor::step(const World* world, Steering steering) {
+  if (pending_.size() == kMaxPending) return false;
+  if (world == nullptr) return step_blind(steering);
+  if (!motion_) return false;
+  anchored_ = anchored_ && steering == Steering{};
+  const Moved moved = moved_by(*world, *motion_, steering);
+  const message::Motion next = anchored_ ? *motion_ : after(*motion_, moved);
+  const bool unchanged = next == *motion_;
+  const bool rests = unchanged && steering == Steering{};
+  // The server may have the land that has yet to arrive here, and would walk on.
+  if ((unchanged && moved.waiting) || (rests && at_rest_)) return false;
+  at_rest_ = rests;
+  motion_ = next;
+  record(steering);
+  return true;
+}
+
+// Only the server can say that the body has stopped.
+bool Predictor::step_blind(Steering steering) {
+  const auto is_still = [](Steering each) { return each == Steering{}; };
+  const bool rests = steering == Steering{} && (!motion_ || motion_->velocity == Vec3{}) &&
+                     std::ranges::all_of(pending_, is_still);
+  if (rests && at_rest_) return false;
+  at_rest_ = rests;
+  record(steering);
+  return true;
+}
+
+void Predictor::record(Steering steering) {
+  pending_.push_back(steering);
+  outcomes_.push_back(motion_);
+  newest_ = next_;
+  next_ = next_ + 1;
+}
+
+void Predictor::reconcile(const World* world, const message::PlayerState& state) {
+  if (confirmed_ && static_cast<std::int32_t>(state.tick - confirmed_->tick) <= 0) return;
+  std::optional<message::Motion> expected;
+  if (confirmed_) expected = confirmed_->motion;
+  const bool stands = expected == state.motion && state.motion.velocity == Vec3{};
+  confirmed_ = state;
+  while (state.input && !pending_.empty() && !is_after(oldest(), *state.input)) {
+    expected = outcomes_.front();
+    outcomes_.pop_front();
+    pending_.pop_front();
+  }
+  if (world != nullptr && expected == state.motion) return;
+  message::Motion motion = state.motion;
+  if (world != nullptr) {
+    if (expected) ++mispredictions_;
+    anchored_ = stands;
+    for (std::size_t i = 0; i < pending_.size(); ++i) {
+      anchored_ = anchored_ && pending_[i] == Steering{};
+      if (!anchored_) motion = after(motion, moved_by(*world, motion, pending_[i]));
+      outcomes_[i] = motion;
+    }
+  }
+  motion_ = motion;
+}
+
+void Predictor::restart() {
+  Predictor fresh(next_);
+  fresh.mispredictions_ = mispredictions_;
+  *this = std::move(fresh);
+}
+
+message::Inputs Predictor::unconfirmed() const {
+  const std::size_t skipped = pending_.size() - std::min(pending_.size(), kMaxInputsPerMessage);
+  message::Inputs inputs{oldest() + static_cast<std::uint32_t>(skipped)};
+  inputs.steerings.assign(pending_.begin() + static_cast<std::ptrdiff_t>(skipped), pending_.end());
+  return inputs;
+}
+
+}  // namespace cindertide

@@ -1,0 +1,65 @@
+// A replica's columns and fires, and what each of the server's updates does to them.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "protocol/clients/core/replica.h"
+#include "protocol/wire/update.h"
+
+namespace cindertide {
+
+class ReplicaWorld {
+ public:
+  ReplicaWorld(World world, const ReplicaSettings& settings)
+      : settings_(settings), world_(std::move(world)) {}
+
+  // A failure changes nothing.
+  Status apply(DecodedUpdate decoded);
+
+  std::vector<ReplicaEvent> take_events() { return std::exchange(events_, {}); }
+  std::vector<ColumnAddress> take_drifted() { return std::exchange(drifted_, {}); }
+  std::uint64_t repairs() const { return repairs_; }
+  const World& world() const { return world_; }
+  const FireField& fires() const { return fires_; }
+
+ private:
+  Status on(const update::CreateFire& update);
+  Status on(const update::FireTick& update);
+  Status on(const update::FireExtinguished& update);
+  Status on(const update::FireVeto& update);
+  Status on(update::FlamesLit update);
+  Status on(update::FlamesPutOut update);
+  Status on(const update::BoxFilled& update);
+  Status on(update::BlocksReacted update);
+  Status on(const update::ChunkPainted& update);
+  Status on(const update::SlopeSet& update);
+  Status on(const update::FluidUpdate& update);
+  Status on(const update::Exploded& update);
+  Status on(update::ColumnSnapshot update);
+  Status on(const update::ColumnDropped& update);
+  Status on(const update::ViewReset& update);
+  Status on(const update::ColumnCheck& update);
+  static Status on(const update::RepairRequest& update);
+  Status on(const Damage& damage);
+
+  Status declare(std::span<const FireHeader> fires, BlockPos origin = {});
+  void drop(ColumnAddress column);
+  void weigh(ColumnAddress address);
+
+  ReplicaSettings settings_;
+  World world_;
+  FireField fires_;
+  // For the next FireTick.
+  std::map<ChunkAddress, CellBits> vetoed_;
+  HashMap<ColumnAddress, std::size_t> column_bytes_;
+  std::size_t world_bytes_ = 0;
+  std::vector<ReplicaEvent> events_;
+  std::vector<ColumnAddress> drifted_;
+  std::uint64_t repairs_ = 0;
+};
+
+}  // namespace cindertide

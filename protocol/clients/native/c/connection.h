@@ -1,0 +1,48 @@
+// What a CindertideClient handle stands for: one session on its own sockets, paced by the clock.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "protocol/clients/native/c/cindertide.h"
+#include "protocol/clients/native/c/events.h"
+#include "protocol/clients/native/client_network.h"
+
+namespace cindertide::c_api {
+
+class Connection {
+ public:
+  // Throws if the options or the address are wrong.
+  Connection(const char* address, const CindertideOptions& options);
+
+  void update();
+  void steer(Steering steering);
+
+  ClientSession& session() { return *session_; }
+  std::int32_t state() const { return state_; }
+  CindertideStatus status() const;
+  const std::vector<OwnedEvent>& events() const { return events_; }
+  // In order of id. They are worked out once an update, so every reader of a frame agrees.
+  const std::vector<Body>& entities();
+
+ private:
+  using Clock = ClientSession::Clock;
+
+  void send_due_inputs();
+  std::int32_t present_state() const;
+
+  std::int32_t state_ = CINDERTIDE_CONNECTING;
+  std::vector<OwnedEvent> events_;
+  ChunkWatch chunks_;
+  std::optional<std::vector<Body>> entities_;
+  Steering steering_;
+  bool jump_is_owed_ = false;
+  Clock::time_point updated_ = Clock::now();
+  Clock::time_point next_input_ = updated_;
+  std::shared_ptr<ClientSession> session_;
+  // Last, since the replica's listener may run while it says goodbye.
+  ClientNetwork network_;
+};
+
+}  // namespace cindertide::c_api

@@ -1,0 +1,214 @@
+// Draws what a client holds. The scene's origin is near the player, since a GPU's floats are too
+// coarse for the middle of a map.
+import type { Client, Entity, Vec3, WorldMap } from "cindertide-client";
+import * as three from "three";
+import { add, blockOf, subtract, vec3 } from "../../typescript/src/vec3.js";
+import { isGas } from "../../typescript/src/world/catalog.js";
+import { Bodies } from "./bodies.js";
+import { Light, WRAP_BLOCKS } from "./light.js";
+import skyFragment from "./shaders/sky.frag.glsl";
+import skyVertex from "./shaders/sky.vert.glsl";
+import { Bursts, Sprites } from "./sprites.js";
+import { Terrain } from "./terrain.js";
+
+const SHADOW_INTERVAL_SECONDS = 0.25;
+const GLOW_INTERVAL_SECONDS = 0.1;
+const MAX_FLAMES = 30_000;
+// The shaders' time wraps, to stay precise.
+const TIME_WRAP_SECONDS = 3600;
+const HALF = vec3(0.5, 0.5, 0.5);
+
+export interface Shot {
+  eye: Vec3;
+  /** The way that the camera looks. */
+  sight: Vec3;
+  fieldOfViewDegrees: number;
+  /** The middle of what matters most. */
+  focus: Vec3;
+  bodies: Entity[];
+  /** The block to outline. */
+  aimedAt?: Vec3;
+}
+
+export class Stage {
+  private readonly renderer: three.WebGLRenderer;
+  private readonly scene = new three.Scene();
+  private readonly camera = new three.PerspectiveCamera(60, 1, 0.1, 1500);
+  private readonly origin = new three.Vector3();
+  private readonly light = new Light();
+  readonly terrain = new Terrain(this.light);
+  private readonly bodies = new Bodies(this.light);
+  private readonly embers = new Sprites(this.light, "embers");
+  private readonly flames = new Sprites(this.light, "flame");
+  private readonly smoke = new Sprites(this.light, "smoke");
+  private readonly steam = new Bursts(this.light, "steam");
+  private readonly blasts = new Bursts(this.light, "blast");
+  private readonly outline = new three.LineSegments(
+    new three.EdgesGeometry(new three.BoxGeometry(1.02, 1.02, 1.02)),
+    new three.LineBasicMaterial({ color: 0xffffff }),
+  );
+  private map: WorldMap | undefined;
+  private flamesAreStale = false;
+  private readonly last = { frame: 0, shadows: -Infinity, glow: -Infinity };
+
+  constructor(private readonly canvas: HTMLCanvasElement) {
+    this.renderer = new three.WebGLRenderer({ canvas });
+    this.camera.up.set(0, 0, 1);
+    const skyMaterial = this.light.material(skyVertex, skyFragment, { side: three.BackSide });
+    const sky = new three.Mesh(new three.BoxGeometry(), skyMaterial);
+    // Last of what is opaque, so that it is shaded only where it shows.
+    Object.assign(sky, { frustumCulled: false, renderOrder: 1 });
+    const drawn = [this.bodies, this.embers, this.flames, this.smoke, this.steam, this.blasts];
+    this.scene.add(sky, this.terrain.group, this.outline, ...drawn.map(({ mesh }) => mesh));
+    canvas.addEventListener("webglcontextrestored", () => (this.terrain.shadowsAreStale = true));
+  }
+
+  watch(client: Client): void {
+    const here =
+      <Event extends { mapId: number }>(act: (event: Event) => void) =>
+      (event: Event) => {
+        this.follow(client.map);
+        if (event.mapId === this.map?.info.id) act(event);
+      };
+    const { terrain } = this;
+    client.on(
+      "columnAdded",
+      here(({ column }) => terrain.addColumn(column)),
+    );
+    client.on(
+      "columnDropped",
+      here(({ column }) => terrain.dropColumn(column)),
+    );
+    client.on(
+      "blocksChanged",
+      here(({ box }) => terrain.changed(box, "blocks")),
+    );
+    client.on(
+      "fluidChanged",
+      here(({ box }) => terrain.changed(box, "fluid")),
+    );
+    client.on(
+      "explosion",
+      here(({ centre, radius }) => this.burst(this.blasts, centre, radius)),
+    );
+    client.on(
+      "reaction",
+      here(({ cause, cells }) => {
+        if (cause !== "doused" && cause !== "solidified") return;
+        for (const cell of cells) this.burst(this.steam, add(cell, HALF), 1.2);
+      }),
+    );
+    const lit = ["fireStarted", "fireStepped", "fireEnded", "reaction"] as const;
+    for (const name of [...lit, "blocksChanged", "columnAdded", "columnDropped"] as const) {
+      client.on(name, () => (this.flamesAreStale = true));
+    }
+  }
+
+  /** Shows that map from now on. Without one, the last stays on show. */
+  follow(map: WorldMap | undefined): void {
+    if (!map || map === this.map) return;
+    this.map = map;
+    this.terrain.show(map);
+    this.flamesAreStale = true;
+  }
+
+  draw(shot: Shot, seconds: number): void {
+    const { light, terrain, last } = this;
+    const time = (light.uniforms.time.value = seconds % TIME_WRAP_SECONDS);
+    this.keepOriginNear(shot.focus);
+    this.aim(shot);
+    terrain.meshAround(shot.focus);
+    light.fadeRim(shot.focus, terrain.isDrawn, seconds - last.frame);
+    last.frame = seconds;
+    this.bodies.show(shot.bodies, this.origin, seconds);
+    this.steam.update(time);
+    this.blasts.update(time);
+    this.outline.visible = shot.aimedAt !== undefined;
+    if (shot.aimedAt) this.outline.position.copy(this.toScene(add(shot.aimedAt, HALF)));
+    if (
+      (this.flamesAreStale || terrain.lightsAreStale) &&
+      seconds > last.glow + GLOW_INTERVAL_SECONDS
+    ) {
+      last.glow = seconds;
+      this.showFlames();
+    }
+    if (terrain.shadowsAreStale && seconds > last.shadows + SHADOW_INTERVAL_SECONDS) {
+      [last.shadows, terrain.shadowsAreStale] = [seconds, false];
+      light.castShadows(this.renderer, this.scene, this.toScene(shot.focus));
+    }
+    this.renderer.render(this.scene, this.camera);
+  }
+
+  /** Where a place was in the last frame, in CSS pixels, unless it was behind the camera. */
+  toScreen(place: Vec3): { x: number; y: number } | undefined {
+    const { x, y, z } = this.toScene(place).project(this.camera);
+    const { clientWidth, clientHeight } = this.canvas;
+    return Math.abs(z) < 1
+      ? { x: ((1 + x) * clientWidth) / 2, y: ((1 - y) * clientHeight) / 2 }
+      : undefined;
+  }
+
+  /** The direction from the camera through that pixel. */
+  sightThrough(x: number, y: number): Vec3 {
+    const { clientWidth, clientHeight } = this.canvas;
+    const point = new three.Vector3((2 * x) / clientWidth - 1, 1 - (2 * y) / clientHeight, 0.99);
+    return point.unproject(this.camera).sub(this.camera.position).normalize();
+  }
+
+  private toScene(place: Vec3): three.Vector3 {
+    return new three.Vector3().subVectors(place, this.origin);
+  }
+
+  private keepOriginNear({ x, y }: Vec3): void {
+    if (Math.hypot(x - this.origin.x, y - this.origin.y) < WRAP_BLOCKS) return;
+    this.origin.set(x, y, 0).divideScalar(WRAP_BLOCKS).round().multiplyScalar(WRAP_BLOCKS);
+    this.terrain.group.position.copy(this.origin).negate();
+    this.flamesAreStale = this.terrain.shadowsAreStale = true;
+  }
+
+  private aim({ eye, sight, fieldOfViewDegrees }: Shot): void {
+    const { camera, canvas, renderer } = this;
+    const density = Math.min(devicePixelRatio, 1.5);
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((it) =>
+      Math.round(it * density),
+    );
+    if (canvas.width !== width || canvas.height !== height) renderer.setSize(width, height, false);
+    camera.aspect = width / Math.max(height, 1);
+    camera.fov = fieldOfViewDegrees;
+    camera.updateProjectionMatrix();
+    camera.position.copy(this.toScene(eye));
+    camera.lookAt(this.toScene(add(eye, sight)));
+    this.light.uniforms.murk.value.fromArray(this.murkAt(eye));
+  }
+
+  private murkAt(eye: Vec3): number[] {
+    const { x, y, z } = blockOf(eye);
+    const cell = this.map?.fluidAt(x, y, z);
+    const fluid = cell && this.map?.catalog.fluids[cell.fluid];
+    if (!cell || !fluid || (!isGas(fluid) && eye.z - z > cell.amount / 255)) return [0, 0, 0, 0];
+    const colour = new three.Color(fluid.colour).multiplyScalar(0.5).toArray();
+    return [...colour, fluid.douses || isGas(fluid) ? 0.09 : 1];
+  }
+
+  private burst(bursts: Bursts, centre: Vec3, strength: number): void {
+    const bornSeconds = this.light.uniforms.time.value;
+    bursts.add({ centre: this.toScene(centre), strength, bornSeconds });
+  }
+
+  private showFlames(): void {
+    this.flamesAreStale = this.terrain.lightsAreStale = false;
+    const all = [...(this.map?.columns() ?? [])].flatMap(({ flames }) => [...flames.values()]);
+    const every = Math.ceil(all.length / MAX_FLAMES);
+    const shown = all.filter((_, i) => i % every === 0);
+    const sprites = shown.map((flame) => ({
+      centre: subtract(add(flame, HALF), this.origin),
+      strength: flame.intensity / 255,
+    }));
+    this.embers.set(
+      sprites.filter((_, i) => this.map?.isSolid(shown[i].x, shown[i].y, shown[i].z)),
+    );
+    this.flames.set(sprites);
+    this.smoke.set(sprites);
+    this.light.setGlow([...shown, ...this.terrain.lights()]);
+  }
+}

@@ -1,0 +1,113 @@
+// Where the page looks from: over the land, or through the player's eyes, gliding between the two.
+import type { Box, Entity, Vec3, WorldMap } from "cindertide-client";
+import { add, distance, lerp, scale, subtract, vec3 } from "../../typescript/src/vec3.js";
+
+const EYE_SHARE = 0.9;
+const GLIDE_SECONDS = 0.9;
+const OVERVIEW = { yaw: 0.4, pitch: -0.36, range: 172, fieldOfViewDegrees: 42 };
+const OVERVIEW_OFFSET = vec3(18, 8, 12);
+// North is up, as on a map.
+const ISLAND_VIEW = { yaw: 1.35, pitch: -0.7, rangePerBlock: 1.1, marginBlocks: 16 };
+const WALKING_FIELD_OF_VIEW_DEGREES = 72;
+// The overview goes back to a player who is further than this from its middle.
+const LEASH_BLOCKS = 110;
+
+const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
+const mix = (from: number, to: number, share: number) => from + (to - from) * share;
+const easing = (seconds: number, perSecond: number) => 1 - Math.exp(-seconds * perSecond);
+
+const sightOf = (yaw: number, pitch: number) =>
+  vec3(Math.cos(yaw) * Math.cos(pitch), Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch));
+
+const viewOf = ({ low, high }: Box) => ({
+  focus: lerp(low, high, 0.5),
+  range: (distance(low, high) + ISLAND_VIEW.marginBlocks) * ISLAND_VIEW.rangePerBlock,
+});
+
+export class Camera {
+  walking = false;
+  /** Anticlockwise from x, in radians. */
+  yaw = OVERVIEW.yaw;
+  private readonly pitches = { overview: OVERVIEW.pitch, walking: -0.05 };
+  private wanted: { focus: Vec3; range: number } | undefined;
+  private island: Box | undefined;
+  private focus = vec3(0, 0, 0);
+  private range = OVERVIEW.range;
+  private eye = vec3(0, 0, 0);
+  // From 0 in the overview to 1 at the player's eyes.
+  private descent = 0;
+
+  turn(yaw: number, pitch: number): void {
+    this.yaw += yaw;
+    if (this.walking) this.pitches.walking = clamp(this.pitches.walking + pitch, -1.55, 1.55);
+    else this.pitches.overview = clamp(this.pitches.overview + pitch, -1.5, -0.08);
+  }
+
+  zoom(factor: number): void {
+    if (this.wanted) this.wanted.range = clamp(this.wanted.range * factor, 12, 260);
+  }
+
+  /** By shares of the range. */
+  pan(right: number, ahead: number): void {
+    if (!this.wanted) return;
+    const move = add(
+      scale(sightOf(this.yaw, 0), ahead),
+      scale(sightOf(this.yaw - Math.PI / 2, 0), right),
+    );
+    this.wanted.focus = add(this.wanted.focus, scale(move, this.range));
+  }
+
+  lookAt(focus: Vec3, range: number): void {
+    this.wanted = { focus, range };
+  }
+
+  /** Goes back to the overview that the page opens with, as it is for a player at that place. */
+  reset(player: Vec3): void {
+    const { yaw, pitch } = this.island ? ISLAND_VIEW : OVERVIEW;
+    [this.yaw, this.pitches.overview] = [yaw, pitch];
+    this.wanted = this.homeFor(player);
+  }
+
+  /** The overview's home is that land from now on, or with none, the player. */
+  frame(island: Box | undefined): void {
+    const isNew = island && !this.island;
+    this.island = island;
+    if (!isNew) return;
+    this.wanted = viewOf(island);
+    this.pitches.overview = ISLAND_VIEW.pitch;
+    if (!this.walking) this.yaw = ISLAND_VIEW.yaw;
+  }
+
+  advance(seconds: number, player: Entity | undefined, map: WorldMap | undefined) {
+    if (player) this.follow(seconds, player);
+    this.descent = clamp(this.descent + (this.walking ? seconds : -seconds) / GLIDE_SECONDS, 0, 1);
+    const share = this.descent * this.descent * (3 - 2 * this.descent);
+    const above = subtract(this.focus, scale(sightOf(this.yaw, this.pitches.overview), this.range));
+    above.z = Math.max(above.z, (map?.topAt(Math.floor(above.x), Math.floor(above.y)) ?? 0) + 3);
+    return {
+      eye: lerp(above, this.eye, share),
+      sight: sightOf(this.yaw, mix(this.pitches.overview, this.pitches.walking, share)),
+      fieldOfViewDegrees: mix(OVERVIEW.fieldOfViewDegrees, WALKING_FIELD_OF_VIEW_DEGREES, share),
+      showsPlayer: share < 0.97,
+    };
+  }
+
+  private homeFor(player: Vec3) {
+    if (this.island) return viewOf(this.island);
+    return { focus: add(player, OVERVIEW_OFFSET), range: OVERVIEW.range };
+  }
+
+  private follow(seconds: number, { position, kind }: Entity): void {
+    const home = this.homeFor(position);
+    if (!this.wanted) this.focus = home.focus;
+    if (!this.wanted || this.walking || distance(this.wanted.focus, position) > LEASH_BLOCKS) {
+      this.wanted = home;
+    }
+    this.focus = lerp(this.focus, this.wanted.focus, easing(seconds, 5));
+    this.range = mix(this.range, this.wanted.range, easing(seconds, 5));
+    // A body takes a step up in one tick, which would jolt the view.
+    const eye = add(position, vec3(0, 0, kind.height * EYE_SHARE));
+    const lag = clamp(eye.z - this.eye.z, -0.5, 1) * (1 - easing(seconds, 18));
+    this.eye = { ...eye, z: eye.z - lag };
+  }
+}

@@ -1,0 +1,99 @@
+// Walks the player to a place and makes edits there, by the same inputs and within the same reach
+// as anyone.
+import type { Client, Edit, Vec3 } from "cindertide-client";
+import { add, blockOf, distance, subtract, vec3 } from "../../typescript/src/vec3.js";
+import { wordsForEdit } from "../ui/wording.js";
+import { findRoute } from "./route.js";
+
+export interface Errand {
+  edits: Edit[];
+  /** Where to stand, and how near to it will do. */
+  stand: Vec3;
+  within: number;
+  /** Where to walk afterwards, out of harm's way. */
+  home?: Vec3;
+}
+
+const BEAT_MS = 20;
+const STUCK_MS = 2500;
+const MAX_TRIES = 6;
+const WAYPOINT_RADIUS = 0.45;
+export const HOME_RADIUS = 2;
+
+/** One errand under way. */
+export class Runner {
+  private cancelled = false;
+
+  constructor(private readonly client: Client) {}
+
+  /** The steering is then the caller's. */
+  cancel(): void {
+    this.cancelled = true;
+  }
+
+  /** `report` hears what went wrong, or "", once the edits are done or given up. */
+  async run({ edits, stand, within, home }: Errand, report: (trouble: string) => void) {
+    const arrived = await this.walkTo(stand, within);
+    const trouble = arrived ? await this.make(edits) : "There is no way to walk there.";
+    if (!this.cancelled) report(trouble);
+    if (home) await this.walkTo(home, HOME_RADIUS);
+  }
+
+  private async make(edits: Edit[]): Promise<string> {
+    // The server lets a player save up two seconds' worth.
+    const perSecond = this.client.welcome?.editsPerSecond ?? 0;
+    const results = [];
+    for (const [index, edit] of edits.entries()) {
+      if (index > 1.5 * perSecond && !(await this.pause(1000 / Math.max(perSecond, 1)))) break;
+      results.push(this.client.edit(edit));
+    }
+    const answers = await Promise.all(results);
+    const isRefused = answers.length > 0 && answers.every(({ verdict }) => verdict !== "accepted");
+    return isRefused ? wordsForEdit(answers[0]) : "";
+  }
+
+  // False once the errand is over.
+  private async pause(ms: number): Promise<boolean> {
+    await new Promise((resolve) => setTimeout(resolve, ms));
+    return !this.cancelled && this.client.status.state === "playing";
+  }
+
+  private async walkTo(goal: Vec3, within: number): Promise<boolean> {
+    const isGoal = (feet: Vec3) => distance(feet, goal) <= within;
+    for (let tries = 0; tries < MAX_TRIES && (await this.pause(0)); ++tries) {
+      const [map, player] = [this.client.map, this.client.player()];
+      if (!map || !player) break;
+      const search = findRoute(map, blockOf(add(player.position, vec3(0, 0, 0.1))), isGoal);
+      let slice = search.next();
+      while (!slice.done && (await this.pause(0))) slice = search.next();
+      if (!slice.value) break;
+      const arrived = await this.follow(slice.value);
+      if (!this.cancelled) this.client.steer({});
+      if (arrived) return true;
+    }
+    return false;
+  }
+
+  private async follow(route: Vec3[]): Promise<boolean> {
+    let deadlineMs = performance.now() + STUCK_MS;
+    while (route.length > 0) {
+      const player = this.client.player();
+      if (!player || performance.now() > deadlineMs) return false;
+      const gaps = route
+        .slice(0, 4)
+        .map((cell) => subtract(add(cell, vec3(0.5, 0.5, 0)), player.position));
+      // A slow page may pass several waypoints in one beat.
+      const passed = gaps.map(({ x, y }) => Math.hypot(x, y) < WAYPOINT_RADIUS).lastIndexOf(true);
+      if (passed >= 0) {
+        route.splice(0, passed + 1);
+        deadlineMs = performance.now() + STUCK_MS;
+        continue;
+      }
+      const [{ x, y, z }] = gaps;
+      const pace = 127 / Math.hypot(x, y);
+      this.client.steer({ moveX: x * pace, moveY: y * pace, jump: z > 0 && !player.supported });
+      if (!(await this.pause(BEAT_MS))) return false;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,94 @@
+// What a newcomer can set off in the demo valley. docs/worlds.md gives these places.
+import type { Box, Edit, Vec3, WorldMap } from "cindertide-client";
+import { add, forEachCell, vec3 } from "../../typescript/src/vec3.js";
+import type { Errand } from "./errand.js";
+
+export interface Sight {
+  /** Of its button. */
+  text: string;
+  /** Its label, and where that stands. */
+  name: string;
+  place: Vec3;
+  /** There is none while it is out of view, or once it has been done. */
+  errand?: Errand;
+  /** Says that it has been done. */
+  damage?: string;
+}
+
+// From the middle of the map: stone of the dam, the bridge and the cave's porch, open above.
+const LANDMARKS = [vec3(42, -46, 57), vec3(-3, 24, 48), vec3(17, -8, 52)];
+const PLAZA = vec3(0, 0, 47);
+// As much of it as is within reach from its foot.
+const GATE = { low: vec3(44, -53, 46), high: vec3(44, -47, 52) };
+const GATE_FOOT = vec3(42, -50, 46);
+const FOREST = { low: vec3(-26, 42, 42), high: vec3(-18, 50, 50) };
+// With no more fuel than this, the forest has burnt.
+const FOREST_STUMPS = 40;
+const PROP = vec3(34, -8, 48);
+
+const placeOn = ({ info }: WorldMap, offset: Vec3) =>
+  add(offset, vec3(info.size / 2, info.size / 2, 0));
+const materialAt = (map: WorldMap, { x, y, z }: Vec3) =>
+  map.catalog.materials[map.blockAt(x, y, z) ?? 0];
+const isHeld = (map: WorldMap, { x, y, z }: Vec3) => map.blockAt(x, y, z) !== undefined;
+
+/** Where players start. It cannot burn, and no flood reaches it. */
+export const plazaOf = (map: WorldMap) => placeOn(map, PLAZA);
+
+/** `wasSeen` says that it was, since the landmarks may be out of view from its edge. */
+export function isDemoValley(map: WorldMap, wasSeen: boolean): boolean {
+  const isLandmark = (cell: Vec3) =>
+    materialAt(map, cell).name === "stone" && !materialAt(map, add(cell, vec3(0, 0, 1))).solid;
+  if (wasSeen && isHeld(map, plazaOf(map))) return true;
+  return LANDMARKS.filter((offset) => isLandmark(placeOn(map, offset))).length >= 2;
+}
+
+// Its cells, and those of them that can be lit. Nothing unless all are in view.
+function survey(map: WorldMap, { low, high }: Box) {
+  const cells: Vec3[] = [];
+  const box = { low: placeOn(map, low), high: placeOn(map, high) };
+  forEachCell(box, (x, y, z) => cells.push(vec3(x, y, z)));
+  if (!cells.every((cell) => isHeld(map, cell))) return undefined;
+  const burns = (cell: Vec3) =>
+    materialAt(map, cell).catchChance > 0 && !map.flameAt(cell.x, cell.y, cell.z);
+  return { cells, fuel: cells.filter(burns) };
+}
+
+type State = Pick<Sight, "errand" | "damage">;
+
+const lighting = (map: WorldMap, cell: Vec3): State => ({
+  errand: { edits: [{ action: "ignite", cell }], stand: cell, within: 5, home: plazaOf(map) },
+});
+
+function dam(map: WorldMap): State {
+  const gate = survey(map, GATE);
+  if (!gate) return {};
+  if (gate.fuel.length < gate.cells.length) return { damage: "The dam is broken." };
+  // From the top down, so that the water does not carry the player off before the gate is gone.
+  const edits = gate.fuel.map((cell): Edit => ({ action: "dig", cell })).reverse();
+  return { errand: { edits, stand: placeOn(map, GATE_FOOT), within: 1, home: plazaOf(map) } };
+}
+
+function forest(map: WorldMap): State {
+  const fuel = survey(map, FOREST)?.fuel;
+  if (!fuel) return {};
+  if (fuel.length <= FOREST_STUMPS) return { damage: "The forest has burnt." };
+  const trunk = fuel.find((cell) => materialAt(map, cell).name === "wood");
+  return lighting(map, trunk ?? fuel[fuel.length - 1]);
+}
+
+function cave(map: WorldMap): State {
+  const fuel = survey(map, { low: PROP, high: PROP })?.fuel;
+  if (!fuel) return {};
+  return fuel.length > 0 ? lighting(map, fuel[0]) : { damage: "The gas has been lit." };
+}
+
+/** Always the same three, in one order. */
+export function sightsOf(map: WorldMap): Sight[] {
+  const at = (x: number, y: number, z: number) => placeOn(map, vec3(x, y, z));
+  return [
+    { text: "Break the dam", name: "Dam", place: at(44.5, -49.5, 57), ...dam(map) },
+    { text: "Burn the forest", name: "Forest", place: at(-22, 46, 54), ...forest(map) },
+    { text: "Light the gas cave", name: "Gas cave", place: at(34, -8, 60), ...cave(map) },
+  ];
+}

@@ -1,0 +1,36 @@
+# Builds the page with npm, for server/io/http to embed. Without Node.js the daemon has no page.
+option(CINDERTIDE_PAGE "Build the page, if Node.js 18 or later and npm are installed" ON)
+if(NOT CINDERTIDE_PAGE)
+  return()
+endif()
+
+find_program(CINDERTIDE_NODE NAMES node nodejs)
+find_program(CINDERTIDE_NPM npm)
+if(CINDERTIDE_NODE)
+  execute_process(COMMAND ${CINDERTIDE_NODE} -p process.versions.node
+    OUTPUT_VARIABLE node_version OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+if(NOT CINDERTIDE_NPM OR NOT node_version VERSION_GREATER_EQUAL 18)
+  message(WARNING "The daemon will have no page: that needs Node.js 18 or later, and npm.")
+  return()
+endif()
+
+find_package(FlatBuffers REQUIRED)
+set(installed ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/.package-lock.json)
+add_custom_command(OUTPUT ${installed}
+  COMMAND ${CINDERTIDE_NPM} ci --include=dev --ignore-scripts --prefer-offline --loglevel=error
+  DEPENDS package-lock.json
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMENT "Installing the page's npm packages (-DCINDERTIDE_PAGE=OFF builds without them)")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.ts ../page/* ../../schema/*.fbs)
+list(FILTER sources EXCLUDE REGEX "\\.generated\\.ts$")
+set(page_files index.html icon.svg page.css page.js worker.js)
+list(TRANSFORM page_files PREPEND ${CMAKE_CURRENT_BINARY_DIR}/page/)
+add_custom_command(OUTPUT ${page_files}
+  COMMAND ${CMAKE_COMMAND} -E env FLATC=$<TARGET_FILE:flatbuffers::flatc>
+    ${CINDERTIDE_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/build.js page ${CMAKE_CURRENT_BINARY_DIR}/page
+  DEPENDS ${installed} build.js tsconfig.json ${sources}
+  COMMENT "Bundling the page")
+add_custom_target(protocol_page DEPENDS ${page_files})
+set_property(GLOBAL PROPERTY CINDERTIDE_PAGE_FILES ${page_files})

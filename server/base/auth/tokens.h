@@ -1,0 +1,61 @@
+// JSON Web Tokens: who one says that a player is, and how to make one. The caller supplies the
+// time.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "server/base/auth/public_keys.h"
+#include "sim/core/result.h"
+
+namespace cindertide {
+
+inline constexpr std::size_t kMaxTokenBytes = 7168;
+
+class KeyRing;
+
+struct TokenSettings {
+  TokenAlgorithm algorithm{};
+  // For HS256.
+  std::string secret;
+  // For the others. The private key is in PEM, and is needed only to mint.
+  std::shared_ptr<KeyRing> public_keys;
+  std::string private_key;
+  // A claim's name, or a path with dots into nested objects.
+  std::string identity_claim;
+  std::string name_claim;
+  // Checked unless it is empty.
+  std::string issuer;
+  // If it is empty, a token may name no audience.
+  std::string audience;
+
+  bool enabled() const { return !secret.empty() || public_keys != nullptr; }
+};
+
+struct Bearer {
+  std::string identity;
+  // As the token has it, or empty.
+  std::string name;
+};
+
+using WallTime = std::chrono::sys_seconds;
+WallTime wall_time();
+
+// Whether it has three parts, of which the first is a JSON object.
+bool has_token_form(std::string_view text);
+// Its `kid`, which may be empty. Nothing if it is refused whatever keys there are.
+std::optional<std::string> key_id_of(const TokenSettings& settings, std::string_view token);
+
+Status check_signature(const TokenSettings& settings, std::string_view token);
+// Of a token that has passed check_signature.
+Result<Bearer> read_claims(const TokenSettings& settings, std::string_view token, WallTime now);
+
+Result<std::string> mint_token(const TokenSettings& settings, const Bearer& bearer, WallTime now,
+                               std::chrono::seconds lifetime, const std::string& key_id = {});
+
+}  // namespace cindertide

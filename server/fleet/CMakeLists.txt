@@ -1,2 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-cindertide_module(PUBLIC server_http server_monitor server_transfer PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,151 @@
+#include "server/io/http/site.h"
+
+#include "server/base/text.h"
+#include "server/io/http/request_parser.h"
+#include "server/io/http/websocket.h"
+
+namespace cindertide {
+namespace {
+
+using Next = Turn::Next;
+
+// A response adds to the patience the time that it takes at this rate.
+constexpr std::size_t kSlowestBytesPerSecond = 8192;
+// Each of these in a response counts as one request more.
+constexpr std::size_t kBytesPerRequest = 16384;
+
+Bytes to_bytes(std::string_view text) { return {text.begin(), text.end()}; }
+
+class HttpConversation : public Conversation {
+ public:
+  HttpConversation(std::shared_ptr<Site> site, Caller caller, Refusals& refusals)
+      : site_(std::move(site)), caller_(std::move(caller)), refusals_(refusals) {}
+
+  Turn receive(ByteView bytes) override {
+    if (websocket_) return websocket_->receive(bytes);
+    parser_.feed(text_of(bytes));
+    if (!std::exchange(started_, true) && bytes.empty()) return {.patience = site_->patience};
+    sending_ = false;
+    if (later_) return poll();
+    std::optional<HttpRequest> request = parser_.next();
+    if (!request) return wait_for_more();
+    keep_alive_ = request->keep_alive;
+    head_only_ = request->method == "HEAD";
+    if (site_->allowances.is_spent(caller_.peer, Allowances::Clock::now()))
+      return refuse_for_rate();
+    HttpResponse response = route(*request);
+    later_ = std::move(response.later);
+    if (later_) return poll();
+    const std::chrono::nanoseconds cost =
+        std::chrono::seconds(1 + (response.body.size() / kBytesPerRequest));
+    site_->allowances.charge(caller_.peer, Allowances::Clock::now(),
+                             cost / site_->requests_per_second);
+    return respond(response);
+  }
+
+  Bytes carry(Bytes bytes, bool last) override { return websocket_->carry(std::move(bytes), last); }
+
+  // Browsers open connections ahead of need and keep them after, and those just close.
+  Bytes time_out() override {
+    if (sending_ || parser_.is_within_request()) refusals_.add(Refusal::kHttpTimeout);
+    if (!parser_.is_within_request()) return {};
+    return last_response(text_response(408, "the request took over " +
+                                                std::to_string(site_->patience.count()) +
+                                                " s (http.timeout_seconds)"));
+  }
+
+ private:
+  // For a request that was not read to its end.
+  Bytes last_response(const HttpResponse& response) const {
+    return to_bytes(head_of(response, false) +
+                    (parser_.is_within_head_request() ? "" : response.body));
+  }
+
+  Turn wait_for_more() {
+    if (const auto& failure = parser_.failure()) {
+      refusals_.add(failure->refusal);
+      return {.reply = last_response(failure->response), .next = Next::kClose};
+    }
+    if (!parser_.take_expectation()) return {};
+    return {.reply = to_bytes("HTTP/1.1 100 Continue\r\n\r\n")};
+  }
+
+  Turn refuse_for_rate() {
+    refusals_.add(Refusal::kHttpRate);
+    keep_alive_ = false;
+    return respond(text_response(429,
+                                 "this address is over the limit of " +
+                                     std::to_string(site_->requests_per_second) +
+                                     " requests a second (http.requests_per_second)",
+                                 {{"Retry-After", "1"}}));
+  }
+
+  HttpResponse route(const HttpRequest& request) const {
+    // Only OPTIONS has this target, which asks whether the server is there.
+    if (request.path == "*") return {};
+    const auto found = site_->routes.find(request.path);
+    if (found == site_->routes.end()) {
+      return text_response(404, "there is nothing at " + in_quotes(request.path));
+    }
+    const Route& wanted = found->second;
+    if (wanted.method == (head_only_ ? "GET" : request.method)) {
+      return wanted.respond(request, caller_);
+    }
+    return text_response(405, request.path + " takes " + wanted.method,
+                         {{"Allow", wanted.method == "GET" ? "GET, HEAD" : wanted.method}});
+  }
+
+  Turn poll() {
+    const std::optional<HttpResponse> response = later_();
+    if (!response) return {.next = Next::kWait, .patience = Turn::kForEver};
+    later_ = nullptr;
+    return respond(*response);
+  }
+
+  Turn respond(const HttpResponse& response) {
+    std::string text = head_of(response, keep_alive_);
+    if (response.status == 101) return upgrade(text);
+    if (!head_only_) text += response.body;
+    sending_ = true;
+    return {
+        .reply = to_bytes(text),
+        .next = keep_alive_ ? Next::kContinue : Next::kClose,
+        .patience = site_->patience + std::chrono::seconds(text.size() / kSlowestBytesPerSecond)};
+  }
+
+  Turn upgrade(std::string_view head) {
+    websocket_ = converse_websocket(refusals_);
+    Turn turn = websocket_->receive(bytes_of(parser_.take_rest()));
+    turn.reply.insert(turn.reply.begin(), head.begin(), head.end());
+    turn.joins_game = true;
+    turn.patience = Turn::kForEver;
+    return turn;
+  }
+
+  std::shared_ptr<Site> site_;
+  Caller caller_;
+  Refusals& refusals_;
+  RequestParser parser_{site_->max_body_bytes};
+  bool started_ = false;
+  // These four are of the request that is being answered.
+  bool keep_alive_ = false;
+  bool head_only_ = false;
+  bool sending_ = false;
+  std::function<std::optional<HttpResponse>()> later_;
+  std::unique_ptr<Conversation> websocket_;
+};
+
+}  // namespace
+
+std::unique_ptr<Conversation> converse_http(std::shared_ptr<Site> site, Caller caller,
+                                            Refusals& refusals) {
+  return std::make_unique<HttpConversation>(std::move(site), std::move(caller), refusals);
+}
+
+Bytes https_notice() {
+  return to_bytes(
+      "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n"
+      "this port speaks only TLS: use https:// or wss://\n");
+}
+
+}  // namespace cindertide

@@ -1,0 +1,117 @@
+#include "server/io/net/listener.h"
+
+#include <netinet/tcp.h>
+
+namespace cindertide {
+namespace {
+
+using asio::ip::tcp;
+
+constexpr std::chrono::milliseconds kAcceptRetry{100};
+constexpr std::chrono::seconds kWarningInterval{10};
+constexpr std::size_t kMaxBatchAccepts = 256;
+// Left alone, the kernel takes megabytes for a stalled client, and hides that it is behind.
+constexpr int kMaxUnsentKernelBytes = 128 << 10;
+
+void tune(tcp::socket& socket) {
+  std::error_code ignored;
+  socket.set_option(tcp::no_delay(true), ignored);
+  socket.set_option(asio::socket_base::keep_alive(true), ignored);
+  setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMaxUnsentKernelBytes,
+             sizeof kMaxUnsentKernelBytes);
+}
+
+}  // namespace
+
+Listener::Listener(asio::io_context& context, Service service, Switchboard& board,
+                   Network::Warn warn)
+    : service_(std::move(service)),
+      board_(board),
+      warn_(std::move(warn)),
+      acceptor_(context),
+      retry_(context) {}
+
+Status Listener::bind() {
+  std::error_code error;
+  local_ = {asio::ip::make_address(service_.address, error), service_.port};
+  if (error)
+    return Error{service_.section + ".bind must be an IP address, not " + service_.address};
+  error = open_and_bind(acceptor_, local_);
+  if (!error) acceptor_.listen(asio::socket_base::max_listen_connections, error);
+  if (error) return bind_failure("TCP", error);
+  local_ = acceptor_.local_endpoint();
+  return Ok{};
+}
+
+Error Listener::bind_failure(const char* protocol, std::error_code error) const {
+  const bool port_at_fault =
+      error == asio::error::address_in_use || error == asio::error::access_denied;
+  return {std::string("cannot listen on ") + protocol + " " + to_string(from_asio(local_)) + ": " +
+          error.message() + "; check " + service_.section + (port_at_fault ? ".port" : ".bind")};
+}
+
+void Listener::accept() {
+  if (!acceptor_.is_open()) return;
+  acceptor_.async_accept(accepted_peer_, [this](std::error_code error, tcp::socket socket) {
+    if (!acceptor_.is_open()) return;
+    if (error) {
+      accept_later(error);
+    } else if (open(std::move(socket))) {
+      accept();
+    }
+  });
+}
+
+void Listener::close() {
+  std::error_code ignored;
+  acceptor_.close(ignored);
+  retry_.cancel();
+}
+
+// An error such as running out of descriptors would come again at once.
+void Listener::accept_later(std::error_code error) {
+  warn("cannot accept connections for now: " + error.message());
+  retry_.expires_after(kAcceptRetry);
+  retry_.async_wait([this](std::error_code) { accept(); });
+}
+
+bool Listener::has_room(const Endpoint& peer) {
+  const auto within = [&](std::size_t count, const ConnectionLimit& limit) {
+    if (count < limit.most) return true;
+    board_.refusals.add(limit.refusal);
+    warn("refused " + to_string(peer) + ": over the limit of " + std::to_string(limit.most) +
+         " connections (" + limit.name + ")");
+    return false;
+  };
+  const auto host = per_host_.find(peer.host());
+  return within(host == per_host_.end() ? 0 : host->second, service_.per_address) &&
+         within(connections_, service_.connections);
+}
+
+bool Listener::open(tcp::socket socket) {
+  const Endpoint peer = from_asio(accepted_peer_);
+  if (!has_room(peer)) return true;
+  tune(socket);
+  const std::size_t before = connections_++;
+  ++per_host_[peer.host()];
+  std::make_shared<TcpConnection>(std::move(socket), peer, service_, board_, [this, peer] {
+    --connections_;
+    if (--per_host_[peer.host()] == 0) per_host_.erase(peer.host());
+  })->start();
+  // Only a port whose connections are sessions from the start waits for the world's thread.
+  if (connections_ > before) return true;
+  return board_.mailbox.edit([&](Mailbox::Contents& mail) {
+    if (mail.inbound.opened.size() < kMaxBatchAccepts) return true;
+    mail.paused.emplace_back([this] { accept(); });
+    return false;
+  });
+}
+
+void Listener::warn(const std::string& text) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_warning_) return;
+  next_warning_ = now + kWarningInterval;
+  warn_(text);
+}
+
+}  // namespace cindertide

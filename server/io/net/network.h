@@ -1,0 +1,54 @@
+// The game's TCP and UDP sockets and every other port, on a thread of their own. No call here waits
+// for a socket.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "server/io/net/byte_counts.h"
+#include "server/io/net/service.h"
+#include "server/io/net/traffic.h"
+#include "sim/core/result.h"
+
+namespace cindertide {
+
+class Network {
+ public:
+  // Called on the network's thread.
+  using Warn = std::function<void(const std::string&)>;
+
+  // `address` is numeric, and "::" takes IPv4 too. Port 0 finds one that is free for
+  // both TCP and UDP.
+  static Result<std::unique_ptr<Network>> listen(const std::string& address, std::uint16_t port,
+                                                 Warn warn,
+                                                 std::optional<TlsContext> tls = std::nullopt);
+  // Gives the last bytes of each connection up to a second to leave.
+  ~Network();
+  Network(const Network&) = delete;
+  Network& operator=(const Network&) = delete;
+
+  Endpoint endpoint() const;
+  // Opens one more port. What its conversations use must outlive the network.
+  Result<Endpoint> serve(Service service);
+  // For later connections, on each port that speaks TLS.
+  void replace_tls(TlsContext tls);
+  // Runs it on the network's thread, where conversations run.
+  void post(std::function<void()> work);
+  Refusals& refusals();
+  const ByteCounts& byte_counts() const;
+
+  // What has happened since the last call. That is bounded: if it is not called, reading and
+  // accepting pause and datagrams are dropped.
+  Inbound take();
+  void send(Outbound outbound);
+
+ private:
+  class Sockets;
+  explicit Network(std::unique_ptr<Sockets> sockets);
+
+  std::unique_ptr<Sockets> sockets_;
+};
+
+}  // namespace cindertide

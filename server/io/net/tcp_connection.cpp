@@ -1,0 +1,257 @@
+#include "server/io/net/tcp_connection.h"
+
+#include <algorithm>
+#include <asio/post.hpp>
+#include <asio/write.hpp>
+
+namespace cindertide {
+namespace {
+
+using std::chrono::milliseconds;
+using Next = Turn::Next;
+
+// How long a closed connection may take to read its last bytes: normally, and when so many are
+// closing that they could use up the descriptors.
+constexpr milliseconds kLinger{5000};
+constexpr milliseconds kCrowdedLinger{10};
+constexpr std::size_t kCrowdedClosing = 256;
+constexpr std::size_t kMaxBatchBytes = std::size_t{32} * 1024;
+constexpr std::size_t kMaxBatchJoins = 4096;
+
+std::string cause_of(std::error_code error) {
+  return error == asio::error::eof ? "closed by the client" : error.message();
+}
+
+}  // namespace
+
+TcpConnection::TcpConnection(asio::ip::tcp::socket socket, const Endpoint& peer,
+                             const Service& service, Switchboard& board,
+                             std::function<void()> release)
+    : id_{++board.opened_count},
+      socket_(std::move(socket)),
+      peer_(peer),
+      service_(service),
+      board_(board),
+      release_(std::move(release)),
+      timer_(socket_.get_executor()) {
+  if (service.tls) tls_ = TlsStream::accept(*service.tls);
+}
+
+void TcpConnection::start() {
+  board_.connections.emplace(id_, shared_from_this());
+  const auto wake = [weak = weak_from_this(), executor = socket_.get_executor()] {
+    asio::post(executor, [weak] {
+      const std::shared_ptr<TcpConnection> self = weak.lock();
+      if (!self || self->next_ != Next::kWait) return;
+      self->next_ = Next::kContinue;
+      self->advance();
+    });
+  };
+  conversation_ = service_.converse({peer_, tls_.has_value(), wake});
+  advance();
+}
+
+void TcpConnection::write(Bytes bytes, bool last) {
+  if (closing_) return;
+  queued_.game += bytes.size();
+  meter_.count(bytes, board_.bytes);
+  queue(conversation_->carry(std::move(bytes), last));
+  if (last) close();
+  advance();
+}
+
+void TcpConnection::close() {
+  close(board_.closing_count < kCrowdedClosing ? kLinger : kCrowdedLinger);
+}
+
+void TcpConnection::close(milliseconds patience) {
+  if (!std::exchange(closing_, true)) ++board_.closing_count;
+  set_patience(patience);
+  read();
+  flush();
+}
+
+// Does whatever the last event has made possible.
+void TcpConnection::advance() {
+  const auto replied = [this] { return !closing_ && written_.all >= reply_end_; };
+  while (replied() && next_ == Next::kContinue) converse({});
+  const bool deserted = next_ == Next::kRead && input_ended_ && !in_game_;
+  if (replied() && (next_ == Next::kClose || deserted)) close();
+  if (closing_ || (replied() && next_ == Next::kRead)) read();
+  flush();
+}
+
+void TcpConnection::read() {
+  if (input_ended_ || !socket_.is_open() || std::exchange(reading_, true)) return;
+  socket_.async_read_some(asio::buffer(buffer_),
+                          [self = shared_from_this()](std::error_code error, std::size_t size) {
+                            self->on_read(error, size);
+                          });
+}
+
+void TcpConnection::on_read(std::error_code error, std::size_t size) {
+  reading_ = false;
+  if (error) {
+    input_ended_ = true;
+    report_end(cause_of(error));
+  } else {
+    if (in_game_) pace(size);
+    const ByteView bytes = ByteView(buffer_).first(size);
+    if (tls_) {
+      decrypt(bytes);
+    } else {
+      converse(bytes);
+    }
+  }
+  advance();
+}
+
+void TcpConnection::pace(std::size_t size) {
+  board_.mailbox.edit([&](Mailbox::Contents& mail) {
+    if (std::exchange(batch_, mail.batch) != mail.batch) batch_bytes_ = 0;
+    batch_bytes_ += size;
+    if (batch_bytes_ < kMaxBatchBytes) return;
+    reading_ = true;
+    mail.paused.emplace_back([self = shared_from_this()] {
+      self->reading_ = false;
+      self->advance();
+    });
+  });
+}
+
+// This goes on while closing, since a goodbye may be waiting for the handshake.
+void TcpConnection::decrypt(ByteView bytes) {
+  if (!std::exchange(heard_, true) && !TlsStream::can_open_with(bytes.front())) {
+    board_.refusals.add(Refusal::kTlsRequired);
+    tls_.reset();
+    pending_ = service_.tls_notice;
+    report_end("the client does not speak TLS");
+    return close();
+  }
+  const TlsStream::Input input = tls_->receive(bytes);
+  if (!input.plain.empty()) converse(input.plain);
+  if (input.ended) {
+    input_ended_ = true;
+    report_end(cause_of(asio::error::eof));
+  } else if (input.failure && !closing_) {
+    board_.refusals.add(Refusal::kTlsFailed);
+    report_end(input.failure->message);
+    close();
+  }
+}
+
+void TcpConnection::converse(ByteView bytes) {
+  if (closing_) return;
+  Turn turn = conversation_->receive(bytes);
+  next_ = turn.next;
+  if (turn.patience) set_patience(*turn.patience);
+  if (!turn.reply.empty()) {
+    queue(std::move(turn.reply));
+    reply_end_ = queued_.all;
+  }
+  if (turn.joins_game) join_game();
+  if (in_game_ && !turn.for_game.empty()) {
+    board_.bytes.received_streams += turn.for_game.size();
+    board_.mailbox.edit([&](Mailbox::Contents& mail) {
+      mail.inbound.received.push_back({id_, std::move(turn.for_game)});
+    });
+  }
+  if (in_game_ && next_ == Next::kClose) {
+    report_end(turn.cause);
+    close();
+  }
+}
+
+void TcpConnection::join_game() {
+  in_game_ = board_.mailbox.edit([&](Mailbox::Contents& mail) {
+    if (mail.inbound.opened.size() >= kMaxBatchJoins) return false;
+    mail.inbound.opened.push_back({id_, peer_, tls_.has_value()});
+    return true;
+  });
+  if (in_game_) return std::exchange(release_, nullptr)();
+  // Only WebSockets can fill it, since the game's own port stops accepting long before.
+  board_.refusals.add(Refusal::kHttpConnections);
+  close();
+}
+
+void TcpConnection::set_patience(milliseconds patience) {
+  if (!socket_.is_open()) return;
+  if (patience == Turn::kForEver) {
+    timer_.expires_at(asio::steady_timer::time_point::max());
+    return;
+  }
+  timer_.expires_after(patience);
+  timer_.async_wait([self = shared_from_this()](std::error_code error) {
+    // A wait that had already run out when the timer was set again still ends without an error.
+    if (error || self->timer_.expiry() > std::chrono::steady_clock::now()) return;
+    if (self->closing_) return self->destroy();
+    self->queue(self->conversation_->time_out());
+    self->close();
+  });
+}
+
+void TcpConnection::queue(Bytes bytes) {
+  queued_.all += bytes.size();
+  if (pending_.empty()) {
+    pending_ = std::move(bytes);
+  } else {
+    // GCC 14 sees an overflow in insert() that is not there.
+    pending_.resize(pending_.size() + bytes.size());
+    std::ranges::copy_backward(bytes, pending_.end());
+  }
+}
+
+void TcpConnection::flush() {
+  if (!writing_.empty() || !socket_.is_open()) return;
+  const bool can_send = !tls_ || tls_->established();
+  if (can_send) {
+    writing_ = std::exchange(pending_, {});
+    started_ = queued_;
+  }
+  if (tls_) {
+    tls_->send(writing_);
+    if (closing_) tls_->close();
+    writing_ = tls_->take_output();
+  }
+  if (!writing_.empty()) {
+    asio::async_write(socket_, asio::buffer(writing_),
+                      [self = shared_from_this()](std::error_code error, std::size_t) {
+                        self->on_written(error);
+                      });
+  } else if (closing_ && input_ended_) {
+    destroy();
+  } else if (closing_ && pending_.empty()) {
+    std::error_code ignored;
+    socket_.shutdown(asio::socket_base::shutdown_send, ignored);
+  }
+}
+
+void TcpConnection::on_written(std::error_code error) {
+  writing_ = Bytes();
+  const std::size_t drained = started_.game - std::exchange(written_, started_).game;
+  if (error) {
+    report_end(cause_of(error));
+    if (!in_game_) next_ = Next::kClose;
+  } else if (drained > 0) {
+    board_.mailbox.edit(
+        [&](Mailbox::Contents& mail) { mail.inbound.drained.push_back({id_, drained}); });
+  }
+  advance();
+}
+
+void TcpConnection::report_end(const std::string& cause) {
+  if (!in_game_ || closing_ || std::exchange(end_reported_, true)) return;
+  board_.mailbox.edit([&](Mailbox::Contents& mail) { mail.inbound.ended.push_back({id_, cause}); });
+}
+
+void TcpConnection::destroy() {
+  if (!socket_.is_open()) return;
+  std::error_code ignored;
+  socket_.close(ignored);
+  timer_.cancel();
+  if (release_) release_();
+  --board_.closing_count;
+  board_.connections.erase(id_);
+}
+
+}  // namespace cindertide

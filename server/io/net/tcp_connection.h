@@ -1,0 +1,104 @@
+// Internal. One accepted socket: its TLS, its conversation, its bytes to and from the sessions, and
+// a close that lets the peer read the last of them. It lives on the network's thread.
+#pragma once
+
+#include <array>
+#include <asio/ip/tcp.hpp>
+#include <asio/steady_timer.hpp>
+#include <chrono>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "server/io/net/byte_counts.h"
+#include "server/io/net/mailbox.h"
+#include "server/io/net/service.h"
+
+namespace cindertide {
+
+class TcpConnection;
+
+// What all connections share.
+struct Switchboard {
+  Mailbox mailbox;
+  Refusals refusals;
+  ByteCounts bytes;
+  std::map<ConnectionId, std::shared_ptr<TcpConnection>> connections;
+  std::uint64_t opened_count = 0;
+  std::size_t closing_count = 0;
+};
+
+class TcpConnection : public std::enable_shared_from_this<TcpConnection> {
+ public:
+  // `release` is called once, when it becomes a session or is gone.
+  TcpConnection(asio::ip::tcp::socket socket, const Endpoint& peer, const Service& service,
+                Switchboard& board, std::function<void()> release);
+
+  // Enters it on the switchboard.
+  void start();
+  // Bytes of its session.
+  void write(Bytes bytes, bool last);
+  // Closing a socket with unread input resets it, which can destroy the goodbye on its way. So this
+  // half-closes and discards input, until the peer closes too or `patience` runs out.
+  void close(std::chrono::milliseconds patience);
+
+ private:
+  static constexpr std::size_t kReadBytes = 4096;
+
+  void close();
+  void advance();
+  void read();
+  void on_read(std::error_code error, std::size_t size);
+  void pace(std::size_t size);
+  void decrypt(ByteView bytes);
+  void converse(ByteView bytes);
+  void join_game();
+  void set_patience(std::chrono::milliseconds patience);
+  void queue(Bytes bytes);
+  void flush();
+  void on_written(std::error_code error);
+  void report_end(const std::string& cause);
+  void destroy();
+
+  // Counts from the start: bytes before TLS, and those of them that were the session's.
+  struct Progress {
+    std::uint64_t all = 0;
+    std::uint64_t game = 0;
+  };
+
+  ConnectionId id_;
+  asio::ip::tcp::socket socket_;
+  Endpoint peer_;
+  const Service& service_;
+  Switchboard& board_;
+  std::function<void()> release_;
+  // The conversation's patience, and then the close's.
+  asio::steady_timer timer_;
+  std::optional<TlsStream> tls_;
+  std::unique_ptr<Conversation> conversation_;
+  Turn::Next next_ = Turn::Next::kContinue;
+
+  std::array<std::uint8_t, kReadBytes> buffer_{};
+  std::uint64_t batch_ = 0;
+  std::size_t batch_bytes_ = 0;
+
+  StreamMeter meter_;
+  Bytes pending_;
+  Bytes writing_;
+  Progress queued_;
+  Progress started_;
+  Progress written_;
+  // Where in `queued_.all` the conversation's last reply ends.
+  std::uint64_t reply_end_ = 0;
+
+  // A read is under way, or is waiting for the mailbox to be taken.
+  bool reading_ = false;
+  bool heard_ = false;
+  bool in_game_ = false;
+  bool closing_ = false;
+  bool input_ended_ = false;
+  bool end_reported_ = false;
+};
+
+}  // namespace cindertide

@@ -1,3 +1,0 @@
-find_package(OpenSSL REQUIRED)
-find_package(cpp-jwt REQUIRED)
-cindertide_module(PUBLIC sim_core PRIVATE server_config_reader cpp-jwt::cpp-jwt OpenSSL::Crypto)

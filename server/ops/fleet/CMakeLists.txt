@@ -1,0 +1,2 @@
+find_package(nlohmann_json REQUIRED)
+cindertide_module(PUBLIC server_io_http server_ops_monitor server_play_transfer PRIVATE nlohmann_json::nlohmann_json)

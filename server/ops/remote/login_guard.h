@@ -1,0 +1,44 @@
+// Checks attempts at one secret, and slows those who guess. The caller supplies the time.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "server/io/net/allowances.h"
+#include "server/io/net/refusals.h"
+
+namespace cindertide {
+
+enum class Login : std::uint8_t {
+  kAccepted,
+  kWrong,
+  // These two are given whatever the attempt was, so they say nothing about the secret.
+  kTooManyFailures,
+  kNeedsTls,
+};
+
+// For one thread.
+class LoginGuard {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  // An address may fail this often at once, and then once in each interval.
+  static constexpr int kFreeFailures = 5;
+  static constexpr std::chrono::seconds kInterval{10};
+
+  LoginGuard(std::string_view secret, bool allow_plaintext, Refusals& refusals);
+
+  void replace_secret(std::string_view secret) { secret_ = secret; }
+
+  Login attempt(std::string_view secret, const Endpoint& peer, bool secure, Clock::time_point now);
+
+ private:
+  std::string secret_;
+  bool allow_plaintext_;
+  Refusals& refusals_;
+  Allowances failures_{(kFreeFailures - 1) * kInterval};
+};
+
+}  // namespace cindertide

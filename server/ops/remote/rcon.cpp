@@ -1,0 +1,153 @@
+#include "server/ops/remote/rcon.h"
+
+#include "server/base/text.h"
+
+namespace cindertide {
+namespace {
+
+using Next = Turn::Next;
+
+constexpr std::int32_t kLogin = 3;
+constexpr std::int32_t kCommand = 2;
+constexpr std::int32_t kLoginReply = 2;
+constexpr std::int32_t kOutput = 0;
+constexpr std::int32_t kRefusedId = -1;
+
+constexpr std::size_t kNumberBytes = 4;
+// What a packet's size counts beside its body: the id, the type and two zero bytes.
+constexpr std::size_t kOverheadBytes = (2 * kNumberBytes) + 2;
+// Above the longest command, so that one a little too long is told why.
+constexpr std::size_t kMaxBodyBytes = 2 * kMaxLineBytes;
+
+std::int32_t number_at(std::string_view bytes, std::size_t index) {
+  std::uint32_t value = 0;
+  for (std::size_t i = kNumberBytes; i-- > 0;) {
+    value = (value << 8U) | static_cast<std::uint8_t>(bytes[(index * kNumberBytes) + i]);
+  }
+  return static_cast<std::int32_t>(value);
+}
+
+Bytes packet(std::int32_t id, std::int32_t type, std::string_view body) {
+  Bytes bytes;
+  for (const std::uint32_t number :
+       {static_cast<std::int32_t>(body.size() + kOverheadBytes), id, type}) {
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+      bytes.push_back(static_cast<std::uint8_t>(number >> shift));
+    }
+  }
+  bytes.insert(bytes.end(), body.begin(), body.end());
+  bytes.resize(bytes.size() + 2);
+  return bytes;
+}
+
+// Cuts after a line if it can, and else between characters.
+std::string take_page(std::string& text) {
+  constexpr std::size_t kRoomForNote = 64;
+  if (text.size() <= kRconPageBytes) return std::exchange(text, {});
+  std::size_t size = kRconPageBytes - kRoomForNote;
+  const std::size_t line_end = text.rfind('\n', size);
+  if (line_end != std::string::npos) size = line_end;
+  for (int back = 0; back < 3 && (text[size] & 0xC0) == 0x80; ++back) --size;
+  const std::string page = text.substr(0, size);
+  text.erase(0, size + (line_end != std::string::npos ? 1 : 0));
+  return page + "\n(" + std::to_string(text.size()) + " bytes are left; send: more)";
+}
+
+class Rcon : public Conversation {
+ public:
+  Rcon(Caller caller, LoginGuard& guard, CommandDesk& desk, Refusals& refusals)
+      : caller_(std::move(caller)), guard_(guard), desk_(desk), refusals_(refusals) {}
+
+  Turn receive(ByteView bytes) override {
+    unread_ += text_of(bytes);
+    if (!std::exchange(started_, true) && bytes.empty()) return {.patience = kRconLoginPatience};
+    if (errand_) return poll();
+    if (unread_.size() < kNumberBytes) return {};
+    const std::size_t size = static_cast<std::uint32_t>(number_at(unread_, 0));
+    if (size < kOverheadBytes || size > kOverheadBytes + kMaxBodyBytes) return malformed();
+    if (unread_.size() < kNumberBytes + size) return {};
+    const std::string whole = unread_.substr(kNumberBytes, size);
+    unread_.erase(0, kNumberBytes + size);
+    if (!whole.ends_with(std::string_view("\0\0", 2))) return malformed();
+    id_ = number_at(whole, 0);
+    return handle(number_at(whole, 1), whole.substr(2 * kNumberBytes, size - kOverheadBytes));
+  }
+
+  Bytes time_out() override {
+    refusals_.add(Refusal::kRconTimeout);
+    return {};
+  }
+
+ private:
+  Turn handle(std::int32_t type, std::string body) {
+    if (type == kLogin) return log_in(body);
+    if (!logged_in_) {
+      refusals_.add(Refusal::kRconMalformed);
+      return refuse();
+    }
+    // Clients send an empty packet after a command, to find the end of its reply.
+    if (type != kCommand || trimmed(body).empty()) return output("");
+    if (equal_ignoring_case(trimmed(body), "more")) {
+      return output(unsent_.empty() ? "error: there is no more" : take_page(unsent_));
+    }
+    unsent_.clear();
+    auto errand = std::make_shared<Errand>(std::move(body), ReplyStyle::kText,
+                                           "RCON at " + to_string(caller_.peer), caller_.wake);
+    if (const Status taken = desk_.submit(errand); !taken) {
+      return output("error: " + taken.error().message);
+    }
+    errand_ = std::move(errand);
+    return poll();
+  }
+
+  Turn log_in(const std::string& password) {
+    logged_in_ = guard_.attempt(password, caller_.peer, caller_.secure, LoginGuard::Clock::now()) ==
+                 Login::kAccepted;
+    if (!logged_in_) return refuse();
+    // Alone: the empty packet that Source sends first hangs some clients.
+    return {
+        .reply = packet(id_, kLoginReply, ""), .next = Next::kContinue, .patience = Turn::kForEver};
+  }
+
+  Turn poll() {
+    std::optional<Reply> reply = errand_->take_reply();
+    if (!reply) return {.next = Next::kWait};
+    errand_ = nullptr;
+    unsent_ = std::move(reply->text);
+    return output(take_page(unsent_));
+  }
+
+  Turn output(std::string_view text) const {
+    return {.reply = packet(id_, kOutput, text), .next = Next::kContinue};
+  }
+
+  static Turn refuse() {
+    return {.reply = packet(kRefusedId, kLoginReply, ""), .next = Next::kClose};
+  }
+
+  Turn malformed() {
+    refusals_.add(Refusal::kRconMalformed);
+    return {.next = Next::kClose};
+  }
+
+  Caller caller_;
+  LoginGuard& guard_;
+  CommandDesk& desk_;
+  Refusals& refusals_;
+  std::string unread_;
+  bool started_ = false;
+  bool logged_in_ = false;
+  // Of the packet that is being answered.
+  std::int32_t id_ = 0;
+  std::shared_ptr<Errand> errand_;
+  std::string unsent_;
+};
+
+}  // namespace
+
+std::unique_ptr<Conversation> converse_rcon(Caller caller, LoginGuard& guard, CommandDesk& desk,
+                                            Refusals& refusals) {
+  return std::make_unique<Rcon>(std::move(caller), guard, desk, refusals);
+}
+
+}  // namespace cindertide

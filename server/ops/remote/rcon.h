@@ -1,0 +1,24 @@
+// The Source RCON protocol, as game panels and backup tools speak it.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+
+#include "server/io/net/conversation.h"
+#include "server/ops/remote/command_desk.h"
+#include "server/ops/remote/login_guard.h"
+
+namespace cindertide {
+
+// Of the body of a reply. Clients cut or garble one that takes several packets, so the rest waits
+// for the command `more`.
+inline constexpr std::size_t kRconPageBytes = 3500;
+inline constexpr std::chrono::seconds kRconLoginPatience{10};
+inline constexpr std::size_t kMaxRconConnections = 64;
+inline constexpr std::size_t kMaxRconPerAddress = 32;
+
+std::unique_ptr<Conversation> converse_rcon(Caller caller, LoginGuard& guard, CommandDesk& desk,
+                                            Refusals& refusals);
+
+}  // namespace cindertide

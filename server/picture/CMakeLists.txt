@@ -1,2 +1,0 @@
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-cindertide_module(PUBLIC sim_world sim_fire sim_physics PRIVATE server_config_reader PkgConfig::STB)

@@ -1,0 +1,97 @@
+// The command language: a line in, a reply out.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "server/world/game/history.h"
+#include "sim/core/result.h"
+
+namespace cindertide {
+
+class Arguments;
+class Game;
+struct CommandSpec;
+struct Scene;
+struct Settings;
+struct StoreHooks;
+
+inline constexpr std::size_t kMaxLineBytes = 8192;
+
+enum class ReplyStyle : std::uint8_t { kJson, kText };
+
+struct ConsoleOptions {
+  ReplyStyle style = ReplyStyle::kJson;
+  // False where a clock moves time, so that `tick` and `settle` are refused.
+  bool moves_time = true;
+  // Whom the history names.
+  Author author{"console"};
+  // What relative paths are relative to. By default, the working folder.
+  std::filesystem::path folder;
+  // Whether commands may name only files inside `folder`, and none if that is empty.
+  bool confined = false;
+  // Whether the land that a command writes to stays loaded until `unload`.
+  bool pins = true;
+  // For `status`, where there is a network.
+  std::function<std::map<std::string, std::uint64_t>()> net_counts;
+  // Once this is true, `tick`, `settle` and `import` stop early.
+  std::function<bool()> stopping = [] { return false; };
+  // If set, it may refuse each command before it runs.
+  std::function<Status(const CommandSpec&, const Arguments&)> vet;
+};
+
+struct Reply {
+  // With no final newline. JSON is one line.
+  std::string text;
+  // Its cause, if the command failed.
+  std::optional<Error> error;
+};
+
+Reply failure_reply(const Error& error, ReplyStyle style);
+
+// For the thread that owns the game.
+class Console {
+ public:
+  using Deliver = std::function<void(const Reply&)>;
+
+  Console(Game& game, ConsoleOptions options);
+
+  // A blank line or a comment has no reply. What the command changed may not be durable yet, so
+  // this is for callers inside the server.
+  std::optional<Reply> run(std::string_view line);
+  // For callers outside it. The command takes effect at once, but its reply waits until what it
+  // changed is durable, and for this console's earlier replies. `deliver` is called now, or from
+  // Game::poll if the console still exists then. False for a line that has no reply.
+  bool submit(std::string_view line, Deliver deliver);
+  // How many replies are waiting.
+  std::size_t waiting() const;
+
+ private:
+  class Outbox;
+
+  Game* game_;
+  ConsoleOptions options_;
+  std::shared_ptr<Outbox> outbox_;
+};
+
+// As Console::submit, for a command whose reply waits for no other.
+bool submit_command(Game& game, const ConsoleOptions& options, std::string_view line,
+                    Console::Deliver deliver);
+
+// The saved world, or else a new one with its start-up scene run.
+Result<std::unique_ptr<Game>> open_game(const Settings& settings, const StoreHooks& hooks);
+
+// Stops at the first command that fails, and names its file and line. A scene may move time.
+// It also stops, with success, once `stopping` is true.
+Status run_scene(Game& game, const Scene& scene,
+                 const std::function<bool()>& stopping = ConsoleOptions{}.stopping);
+
+}  // namespace cindertide

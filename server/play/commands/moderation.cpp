@@ -1,0 +1,159 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "server/base/auth/secrets.h"
+#include "server/base/text.h"
+#include "server/play/commands/commands.h"
+#include "server/play/commands/naming.h"
+#include "server/world/game/addresses.h"
+#include "server/world/game/roster.h"
+
+namespace cindertide::handler {
+namespace {
+
+Status check_line(std::string_view name, const std::string& text) {
+  if (!is_plain_text(text))
+    return Error{std::string(name) + " must be UTF-8, with no control characters"};
+  return check_chat_size(text);
+}
+
+Result<std::string> read_reason(const Call& call, const char* fallback) {
+  std::string reason = call.arguments.find<std::string>("REASON").value_or(fallback);
+  if (const Status plain = check_line("REASON", reason); !plain) return plain.error();
+  return reason;
+}
+
+std::vector<EntityId> players_of(Roster& roster, const Party& party) {
+  std::vector<EntityId> found;
+  for (const auto& [id, entry] : roster.entries()) {
+    const bool matches = party.is_address
+                             ? std::ranges::count(ranges_around(entry.address), party.text) > 0
+                             : entry.identity == party.text;
+    if (matches && !roster.is_dismissed(id)) found.push_back(id);
+  }
+  return found;
+}
+
+// How the list is to know a guest who comes back with no key, if it needs to.
+std::optional<GuestAlias> alias_for(Game& game, RightsList list, const NamedParty& who) {
+  const auto& [party, person] = who;
+  if (party.is_address) return std::nullopt;
+  const bool is_guest = party.text.starts_with(kGuestPrefix);
+  // A word that names nobody yet may be a token's identity, or the name of a guest.
+  if (!person) return is_guest ? std::nullopt : std::optional(GuestAlias{party.text});
+  const RefusedVisitors::Entry* refused = game.roster().refused().find(party.text);
+  const bool has_no_key = refused != nullptr && !refused->made_key.empty();
+  const bool is_needed = list == RightsList::kAllowed ? has_no_key : !person->wanted_name.empty();
+  if (!is_guest || !is_needed) return std::nullopt;
+  return GuestAlias{person->wanted_name, person->address};
+}
+
+// The reply says whom the word was taken to mean.
+Result<Json> enlist(const Call& call, RightsList list, const std::string& note) {
+  const Result<NamedParty> who = name_party(call, call.arguments.get<std::string>("WHO"));
+  if (!who) return who.error();
+  const Party& party = who->party;
+  Status set = set_listed(call.game, list, party, note);
+  if (const auto alias = alias_for(call.game, list, *who); set && alias)
+    set = set_alias(call.game, list, *alias, party.text);
+  if (!set) return set.error();
+  const std::vector<EntityId> present = players_of(call.game.roster(), party);
+  if (list == RightsList::kBans) {
+    for (const EntityId id : present)
+      call.game.roster().dismiss(id, {GoodbyeReason::kBanned, note});
+  }
+  Json reply{{"players", present.size()}, {party.is_address ? "address" : "identity", party.text}};
+  if (who->person) reply.update({{"name", who->person->name}, {"address", who->person->address}});
+  return reply;
+}
+
+Result<Json> strike(const Call& call, RightsList list, const char* parameter, const char* problem) {
+  const auto word = call.arguments.get<std::string>(parameter);
+  const Result<std::optional<Party>> party = name_entry(call, list, word);
+  if (!party) return party.error();
+  if (!*party) return Error{in_quotes(word) + problem};
+  if (const Status set = set_listed(call.game, list, **party, std::nullopt); !set)
+    return set.error();
+  return Json{{"ok", true}};
+}
+
+Json show(const Call& call, RightsList list, const char* key) {
+  Json rows = Json::array();
+  for (const auto& [party, note] : all_listed(call.game, list)) {
+    rows.push_back({{party.is_address ? "address" : "identity", party.text}});
+    if (const auto last =
+            party.is_address ? std::nullopt : find_recent_player(call.game, party.text))
+      rows.back()["name"] = last->name;
+    if (!note.empty()) rows.back()["reason"] = note;
+  }
+  return {{key, std::move(rows)}};
+}
+
+}  // namespace
+
+Result<Json> players(const Call& call) {
+  Json rows = Json::array();
+  const Roster& roster = call.game.roster();
+  for (const auto& [id, entry] : roster.entries()) {
+    const std::optional<Body> body = call.game.simulation().physics().find(id);
+    if (!body || roster.is_dismissed(id)) continue;
+    const BlockPos feet = block_of(body->position);
+    rows.push_back({{"entity", id},
+                    {"name", entry.name},
+                    {"identity", entry.identity},
+                    {"address", entry.address},
+                    {"map", body->map},
+                    {"position", {feet.x, feet.y, feet.z}},
+                    {"connected", entry.viewer.has_value()},
+                    {"operator", is_operator(call.game, entry.identity)}});
+  }
+  return Json{{"players", std::move(rows)}};
+}
+
+Result<Json> say(const Call& call) {
+  const auto text = call.arguments.get<std::string>("TEXT");
+  if (const Status plain = check_line("TEXT", text); !plain) return plain.error();
+  call.game.roster().broadcast(message::Chat{text});
+  return Json{{"ok", true}};
+}
+
+Result<Json> kick(const Call& call) {
+  const Result<EntityId> player = name_player(call, call.arguments.get<std::string>("PLAYER"));
+  if (!player) return player.error();
+  const Result<std::string> reason = read_reason(call, "kicked by an operator");
+  if (!reason) return reason.error();
+  call.game.roster().dismiss(*player, {GoodbyeReason::kKicked, *reason});
+  return Json{{"entity", *player}};
+}
+
+Result<Json> ban(const Call& call) {
+  const Result<std::string> reason = read_reason(call, "banned by an operator");
+  if (!reason) return reason.error();
+  return enlist(call, RightsList::kBans, *reason);
+}
+
+Result<Json> unban(const Call& call) {
+  return strike(call, RightsList::kBans, "WHO", " is not banned");
+}
+Result<Json> bans(const Call& call) { return show(call, RightsList::kBans, "bans"); }
+
+Result<Json> allow(const Call& call) { return enlist(call, RightsList::kAllowed, ""); }
+Result<Json> disallow(const Call& call) {
+  return strike(call, RightsList::kAllowed, "WHO", " is not on the allow list");
+}
+Result<Json> allowed(const Call& call) { return show(call, RightsList::kAllowed, "allowed"); }
+
+Result<Json> op(const Call& call) {
+  const auto identity = name_identity(call, call.arguments.get<std::string>("IDENTITY"));
+  if (!identity) return identity.error();
+  const Status set = set_listed(call.game, RightsList::kOperators, {*identity}, "");
+  if (!set) return set.error();
+  return Json{{"players", players_of(call.game.roster(), {*identity}).size()}};
+}
+
+Result<Json> deop(const Call& call) {
+  return strike(call, RightsList::kOperators, "IDENTITY", " is not an operator");
+}
+Result<Json> operators(const Call& call) { return show(call, RightsList::kOperators, "operators"); }
+
+}  // namespace cindertide::handler

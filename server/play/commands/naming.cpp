@@ -1,0 +1,254 @@
+#include "server/play/commands/naming.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "server/base/auth/secrets.h"
+#include "server/base/names.h"
+#include "server/base/text.h"
+#include "server/world/game/addresses.h"
+#include "server/world/game/roster.h"
+
+namespace cindertide {
+namespace {
+
+constexpr std::size_t kGuestIdentityDigits = 24;
+constexpr std::size_t kMaxChoicesShown = 5;
+
+enum class Sense : std::uint8_t { kAny, kEntity, kIdentity, kName };
+
+// A word, without the prefix that says how to read it.
+struct Reference {
+  Sense sense = Sense::kAny;
+  std::string text;
+
+  bool may_be(Sense wanted) const { return sense == Sense::kAny || sense == wanted; }
+};
+
+Reference read_reference(std::string_view word) {
+  static constexpr std::array<std::pair<std::string_view, Sense>, 3> kPrefixes{
+      {{"entity:", Sense::kEntity}, {"identity:", Sense::kIdentity}, {"name:", Sense::kName}}};
+  word = trimmed(word);
+  const std::string lower = lower_case(word);
+  if (lower.starts_with(kGuestPrefix)) return {Sense::kIdentity, lower};
+  for (const auto& [prefix, sense] : kPrefixes) {
+    if (lower.starts_with(prefix)) return {sense, std::string(word.substr(prefix.size()))};
+  }
+  return {Sense::kAny, std::string(word)};
+}
+
+// A script passes ids and identities, and no player may thwart it by taking one as a name.
+bool is_script(const Call& call) { return call.options.author.source == "script"; }
+
+Error ambiguous(const Reference& who, const std::vector<std::string>& choices) {
+  std::string message = in_quotes(who.text) + " is ambiguous; write ";
+  for (std::size_t i = 0; i < std::min(choices.size(), kMaxChoicesShown); ++i) {
+    message += (i == 0 ? "" : ", or ") + choices[i];
+  }
+  return {message};
+}
+
+std::optional<EntityId> as_entity(const Reference& who) {
+  const std::optional<std::int64_t> number = parse_integer(who.text);
+  if (!who.may_be(Sense::kEntity) || !number || !std::in_range<std::uint32_t>(*number))
+    return std::nullopt;
+  return static_cast<EntityId>(*number);
+}
+
+// The readings in order: entity, identity, name.
+Result<EntityId> find_present(const Call& call, const Reference& who, bool any_body) {
+  const Roster& roster = call.game.roster();
+  std::vector<EntityId> found;
+  const auto add = [&](EntityId id) {
+    if (!roster.is_dismissed(id) && std::ranges::count(found, id) == 0) found.push_back(id);
+  };
+  const std::optional<EntityId> entity = as_entity(who);
+  if (entity && (roster.find(*entity) != nullptr ||
+                 (any_body && call.game.simulation().physics().find(*entity)))) {
+    add(*entity);
+  }
+  if (entity && is_script(call) && !found.empty()) return found.front();
+  for (const auto& [id, entry] : roster.entries()) {
+    if (who.may_be(Sense::kIdentity) && entry.identity == who.text) add(id);
+  }
+  if (const auto named = who.may_be(Sense::kName) ? roster.find_name(who.text) : std::nullopt) {
+    // Or a name could catch what was meant for an entity that has just gone.
+    if (entity && found.empty()) {
+      return Error{"there is no entity " + who.text +
+                   "; for the player of that name, write name:" + who.text};
+    }
+    add(*named);
+  }
+  if (found.empty())
+    return Error{"there is no player " + in_quotes(who.text) + "; players lists them"};
+  if (found.size() == 1 || is_script(call)) return found.front();
+  std::vector<std::string> choices;
+  for (const EntityId id : found) {
+    const Roster::Entry* entry = roster.find(id);
+    choices.push_back("entity:" + std::to_string(raw(id)) + " for " +
+                      (entry != nullptr ? in_quotes(entry->name) : "the body that is no player"));
+  }
+  return ambiguous(who, choices);
+}
+
+Status check_identity(const Reference& who) {
+  const std::string& text = who.text;
+  if (text.empty() || text.size() > kMaxIdentityBytes || !is_plain_text(text)) {
+    return Error{"an identity is 1 to " + std::to_string(kMaxIdentityBytes) +
+                 " bytes of plain text, and " + in_quotes(text) + " is not"};
+  }
+  if (text.starts_with(kGuestPrefix) &&
+      (text.size() != kGuestPrefix.size() + kGuestIdentityDigits ||
+       text.find_first_not_of("0123456789abcdef", kGuestPrefix.size()) != std::string::npos)) {
+    return Error{in_quotes(text) + " is no identity: a guest's is guest: and " +
+                 std::to_string(kGuestIdentityDigits) + " hex digits"};
+  }
+  if (who.sense == Sense::kAny && text.find_first_of("*?") != std::string::npos) {
+    return Error{in_quotes(text) + " would match nobody, since there are no wildcards"};
+  }
+  return Ok{};
+}
+
+std::optional<Person> find_person(Game& game, const std::string& identity) {
+  if (const RefusedVisitors::Entry* refused = game.roster().refused().find(identity))
+    return refused->person;
+  return find_recent_player(game, identity);
+}
+
+// The latest first.
+std::vector<Person> everyone_known(Game& game) {
+  std::vector<Person> people;
+  for (const auto& refused : game.roster().refused().entries()) people.push_back(refused.person);
+  for (Person& player : recent_players(game)) people.push_back(std::move(player));
+  return people;
+}
+
+// A guest who keeps no key comes back under new identities, which all count as the latest.
+bool is_same_person(const Person& a, const Person& b) {
+  return a.identity == b.identity ||
+         (a.identity.starts_with(kGuestPrefix) && b.identity.starts_with(kGuestPrefix) &&
+          a.address == b.address && folded_name(a.wanted_name) == folded_name(b.wanted_name));
+}
+
+// The readings in order: identity, entity, name.
+std::vector<Person> find_people(const Call& call, const Reference& who) {
+  Game& game = call.game;
+  std::vector<Person> people;
+  const auto add = [&](const std::optional<Person>& person) {
+    const auto is_added = [&](const Person& each) { return is_same_person(each, *person); };
+    if (person && people.size() < kMaxChoicesShown && std::ranges::none_of(people, is_added))
+      people.push_back(*person);
+  };
+  const auto add_present = [&](std::optional<EntityId> id) {
+    if (const Roster::Entry* entry = id ? game.roster().find(*id) : nullptr) {
+      add(find_person(game, entry->identity)
+              .value_or(Person{entry->identity, entry->name, entry->name, entry->address}));
+    }
+  };
+  if (who.may_be(Sense::kIdentity)) add(find_person(game, who.text));
+  if (is_script(call) && !people.empty()) return people;
+  add_present(as_entity(who));
+  if (!who.may_be(Sense::kName)) return people;
+  add_present(game.roster().find_name(who.text));
+  if (is_script(call)) return people;
+  const std::string folded = folded_name(who.text);
+  for (const Person& person : folded.empty() ? std::vector<Person>() : everyone_known(game)) {
+    if (folded_name(person.name) == folded) add(person);
+  }
+  return people;
+}
+
+std::string describe_person(const Person& person) {
+  return (person.identity.starts_with(kGuestPrefix) ? "" : "identity:") + person.identity +
+         " for " + in_quotes(person.name) + " at " + person.address;
+}
+
+Error ambiguous(const Reference& who, const std::vector<Person>& people) {
+  std::vector<std::string> choices;
+  std::ranges::transform(people, std::back_inserter(choices), describe_person);
+  return ambiguous(who, choices);
+}
+
+// A word that names nobody may be the identity of someone yet to come, unless it is a likely slip.
+Status check_stranger(const Call& call, const Reference& who) {
+  if (!who.may_be(Sense::kIdentity))
+    return Error{"nobody here or recent is " + in_quotes(who.text)};
+  if (Status valid = check_identity(who); !valid) return valid;
+  if (who.sense == Sense::kIdentity || is_script(call)) return Ok{};
+  std::vector<std::string> names;
+  for (const Person& person : everyone_known(call.game)) {
+    if (person.identity.starts_with(kGuestPrefix)) names.push_back(folded_name(person.name));
+  }
+  const auto nearest = nearest_word(folded_name(who.text),
+                                    std::vector<std::string_view>(names.begin(), names.end()));
+  if (!nearest) return Ok{};
+  return Error{"nobody here or recent is " + in_quotes(who.text) + "; did you mean " +
+               in_quotes(*nearest) + "? For someone yet to come, write identity:" + who.text};
+}
+
+bool means_address(const Call& call, const Reference& who) {
+  return who.sense == Sense::kAny && resembles_address(who.text) &&
+         (read_address_label(who.text) || !find_person(call.game, who.text));
+}
+
+}  // namespace
+
+Result<EntityId> name_player(const Call& call, std::string_view word) {
+  return find_present(call, read_reference(word), false);
+}
+
+Result<EntityId> name_body(const Call& call, std::string_view word) {
+  return find_present(call, read_reference(word), true);
+}
+
+Result<NamedParty> name_party(const Call& call, std::string_view word) {
+  const Reference who = read_reference(word);
+  if (means_address(call, who)) {
+    const Result<std::string> label = read_address_label(who.text);
+    if (!label) return label.error();
+    return NamedParty{{*label, true}};
+  }
+  const std::vector<Person> people = find_people(call, who);
+  if (people.size() > 1) return ambiguous(who, people);
+  if (!people.empty()) return NamedParty{{people.front().identity}, people.front()};
+  if (const Status possible = check_stranger(call, who); !possible) return possible.error();
+  return NamedParty{{who.text}};
+}
+
+Result<std::string> name_identity(const Call& call, std::string_view word) {
+  const Reference who = read_reference(word);
+  if (means_address(call, who))
+    return Error{in_quotes(who.text) + " is an address, and this needs an identity"};
+  const std::vector<Person> people = find_people(call, who);
+  if (!people.empty() && people.front().identity != who.text) {
+    return Error{in_quotes(who.text) + " is no identity, and anyone can take a name; write " +
+                 describe_person(people.front())};
+  }
+  if (!who.may_be(Sense::kIdentity)) return Error{"this needs an identity"};
+  if (const Status valid = people.empty() ? check_identity(who) : Ok{}; !valid)
+    return valid.error();
+  return who.text;
+}
+
+Result<std::optional<Party>> name_entry(const Call& call, RightsList list, std::string_view word) {
+  const Reference who = read_reference(word);
+  const Result<std::string> label = read_address_label(who.text);
+  for (const Party& party :
+       {Party{label ? *label : "", true}, Party{std::string(trimmed(word))}, Party{who.text}}) {
+    if (find_listed(call.game, list, party)) return std::optional(party);
+  }
+  if (!who.may_be(Sense::kName)) return std::optional<Party>();
+  const std::string folded = folded_name(who.text);
+  std::vector<Person> people;
+  for (const auto& [party, note] : all_listed(call.game, list)) {
+    const auto person = party.is_address ? std::nullopt : find_person(call.game, party.text);
+    if (person && folded_name(person->name) == folded) people.push_back(*person);
+  }
+  if (people.size() > 1) return ambiguous(who, people);
+  if (!people.empty()) return std::optional(Party{people.front().identity});
+  const std::optional<std::string> by_name = find_alias(call.game, list, {who.text});
+  return by_name ? std::optional(Party{*by_name}) : std::nullopt;
+}
+
+}  // namespace cindertide

@@ -1,0 +1,33 @@
+// Whom a word of a command means. A word that could mean two people is refused, and a prefix such
+// as "name:" or "entity:" settles it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "server/play/commands/commands.h"
+#include "server/world/game/recent_players.h"
+#include "server/world/game/rights.h"
+
+namespace cindertide {
+
+// A player who is present, by entity, identity or name.
+Result<EntityId> name_player(const Call& call, std::string_view word);
+// The same, or any other body by its id.
+Result<EntityId> name_body(const Call& call, std::string_view word);
+
+struct NamedParty {
+  Party party;
+  // If it is the identity of someone who has joined, or whom the allow list has refused.
+  std::optional<Person> person;
+};
+
+// An address, a range, an identity, or the name of someone who is or was here.
+Result<NamedParty> name_party(const Call& call, std::string_view word);
+// Anyone can take a name, so this refuses one, and gives the identity to use.
+Result<std::string> name_identity(const Call& call, std::string_view word);
+// An entry of the list, by its text or by its player's name. None if no entry matches.
+Result<std::optional<Party>> name_entry(const Call& call, RightsList list, std::string_view word);
+
+}  // namespace cindertide

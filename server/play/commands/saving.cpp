@@ -1,0 +1,86 @@
+#include <nlohmann/json.hpp>
+
+#include "server/base/text.h"
+#include "server/play/commands/commands.h"
+#include "server/world/game/game.h"
+#include "server/world/store/store.h"
+
+namespace cindertide::handler {
+namespace {
+
+// `start` arranges for its second argument to be called with the reply.
+template <typename Start>
+Result<Json> once_copied(const Call& call, Start start) {
+  Store* store = call.game.store();
+  if (store == nullptr)
+    return Error{
+        "the world is not saved: serve saves unless it is --temporary, and exec only with --data "
+        "DIR"};
+  Result<Json> reply = Json();
+  const Finish note = [&](const Result<Json>& result) { reply = result; };
+  const Status started = start(*store, call.later ? call.later : note);
+  if (!started) return started.error();
+  if (!call.later) store->wait_for_backups();
+  return reply;
+}
+
+Backups::Done replying_to(const Finish& finish) {
+  return [finish](const Result<BackupReport>& report) {
+    if (!report) return finish(report.error());
+    finish(Json{{"tick", report->tick},
+                {"hash", hash_text(report->hash)},
+                {"folder", report->folder.string()},
+                {"bytes", report->bytes}});
+  };
+}
+
+}  // namespace
+
+Result<Json> backup(const Call& call) {
+  return once_copied(call, [&](Store& store, const Finish& finish) {
+    return store.backup(call.arguments.get<std::filesystem::path>("DIR"), replying_to(finish));
+  });
+}
+
+Result<Json> save_all(const Call& call) {
+  const std::string word = call.arguments.find<std::string>("flush").value_or("flush");
+  if (!equal_ignoring_case(word, "flush")) {
+    return Error{"only the word flush may follow, not " + in_quotes(word)};
+  }
+  return once_copied(call, [](Store& store, const Finish& finish) {
+    return store.refresh_copy(replying_to(finish));
+  });
+}
+
+// The copy is not still until those that are under way have ended.
+Result<Json> save_off(const Call& call) {
+  return once_copied(call, [](Store& store, const Finish& finish) -> Status {
+    store.hold_copy(true);
+    store.after_backups([finish] { finish(Json{{"ok", true}}); });
+    return Ok{};
+  });
+}
+
+Result<Json> save_on(const Call& call) {
+  return once_copied(call, [](Store& store, const Finish& finish) -> Status {
+    store.hold_copy(false);
+    finish(Json{{"ok", true}});
+    return Ok{};
+  });
+}
+
+Json store_status(const StoreCounters& counters) {
+  return {{"failing", counters.failing},
+          {"checkpoint_tick", counters.checkpoint_tick},
+          {"checkpoints", counters.checkpoints},
+          {"checkpoint_bytes", counters.checkpoint_bytes},
+          {"commits", counters.commits},
+          {"journal_bytes", counters.journal_bytes},
+          {"failures", counters.failures},
+          {"refusals", counters.refusals},
+          {"corrupt_chunks", counters.corrupt_chunks},
+          {"backups", counters.backups},
+          {"backup_failures", counters.backup_failures}};
+}
+
+}  // namespace cindertide::handler

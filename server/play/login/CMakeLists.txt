@@ -1,0 +1,1 @@
+cindertide_module(PUBLIC server_io_net server_world_game)

@@ -1,0 +1,40 @@
+// A client's connection as a login sees it: where it comes from, and the means to end it.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "protocol/wire/session_messages.h"
+#include "server/io/net/traffic.h"
+
+namespace cindertide {
+
+// Rates go by the clock. Timeouts go by ticks, so that a stall of the server's runs none of them.
+struct Moment {
+  std::chrono::steady_clock::time_point time;
+  Tick tick{};
+};
+
+class Connection {
+ public:
+  explicit Connection(const Inbound::Opened& opened) : opened_(opened) {}
+
+  ConnectionId id() const { return opened_.connection; }
+  const Endpoint& peer() const { return opened_.peer; }
+  // Whether nobody else can read its stream, since that is TLS or stays on this machine.
+  bool is_private() const { return opened_.secure || opened_.peer.is_loopback(); }
+
+  // The first reason to end is the one that stands.
+  void end(GoodbyeReason reason, std::string text) {
+    if (!ending_) ending_ = {reason, std::move(text)};
+  }
+  const std::optional<message::Goodbye>& ending() const { return ending_; }
+
+ private:
+  Inbound::Opened opened_;
+  std::optional<message::Goodbye> ending_;
+};
+
+}  // namespace cindertide

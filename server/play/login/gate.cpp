@@ -1,0 +1,100 @@
+#include "server/play/login/gate.h"
+
+#include "server/base/auth/secrets.h"
+#include "server/base/names.h"
+#include "server/base/text.h"
+#include "server/world/game/addresses.h"
+#include "server/world/game/rights.h"
+#include "server/world/game/roster.h"
+
+namespace cindertide {
+
+std::optional<Visitor> Gate::identify(const message::Hello& hello, Connection& connection,
+                                      Moment now) {
+  const std::optional<Bearer> bearer = credentials_.check(hello, connection, now);
+  if (!bearer) return std::nullopt;
+  if (bearer->identity.empty()) return identify_guest(hello, connection);
+  // Another service chose the name, under its own rules, so it is cut to fit and not refused.
+  std::string name = fit_name(bearer->name, kMaxNameBytes);
+  if (name.empty()) name = hello.name;
+  if (name.empty()) name = fit_name(bearer->identity, kMaxNameBytes);
+  return Visitor{std::move(name), bearer->identity};
+}
+
+std::optional<Visitor> Gate::identify_guest(const message::Hello& hello, Connection& connection) {
+  std::string key = lower_case(trimmed(hello.guest_key));
+  if (hello.guest_key.empty()) {
+    // A refusal carries no key, so the guest who was refused gets the same identity this way.
+    key = game_.roster().refused().made_key(hello.name, address_label(connection.peer().address));
+    if (key.empty()) key = new_key();
+  }
+  if (is_key(key)) return Visitor{hello.name, guest_identity(key), key, hello.guest_key.empty()};
+  connection.end(GoodbyeReason::kBadLogin, "a guest key is 64 hex digits, as Welcome gave it");
+  return std::nullopt;
+}
+
+bool Gate::admits(const Visitor& visitor, Connection& connection) {
+  const std::string address = address_label(connection.peer().address);
+  if (std::optional<std::string> reason = find_ban(visitor, address)) {
+    connection.end(GoodbyeReason::kBanned, *std::move(reason));
+    return false;
+  }
+  if (!allow_list_) return true;
+  RefusedVisitors& refused = game_.roster().refused();
+  if (is_allowed(visitor, address)) {
+    refused.remove(visitor.identity);
+    return true;
+  }
+  refused.add({{visitor.identity, visitor.name, visitor.name, address},
+               visitor.has_new_key ? visitor.guest_key : ""});
+  connection.end(GoodbyeReason::kNotAllowed, visitor.identity + " is not on the allow list");
+  return false;
+}
+
+std::optional<std::string> Gate::find_ban(const Visitor& visitor,
+                                          const std::string& address) const {
+  constexpr RightsList kList = RightsList::kBans;
+  auto reason = find_listed(game_, kList, {visitor.identity});
+  if (!reason) reason = find_listed_address(game_, kList, address);
+  // A guest who has been here under this identity is someone else, perhaps the name's real owner.
+  if (!reason && !visitor.guest_key.empty() && !find_recent_player(game_, visitor.identity)) {
+    auto banned = find_alias(game_, kList, {visitor.name, address});
+    if (!banned) banned = find_alias(game_, kList, {visitor.name});
+    if (banned) reason = find_listed(game_, kList, {*banned});
+  }
+  return reason ? std::optional(std::string(*reason)) : std::nullopt;
+}
+
+bool Gate::is_allowed(const Visitor& visitor, const std::string& address) {
+  constexpr RightsList kList = RightsList::kAllowed;
+  const GuestAlias alias{visitor.name, address};
+  if (!visitor.guest_key.empty()) {
+    const std::optional<std::string> listed = find_alias(game_, kList, alias);
+    // This guest's client keeps its key, so nobody else need get in by their name.
+    if (listed == visitor.identity && !visitor.has_new_key)
+      std::ignore = set_alias(game_, kList, alias, std::nullopt);
+    if (listed) return true;
+  }
+  return is_operator(game_, visitor.identity) || find_listed(game_, kList, {visitor.identity}) ||
+         find_listed_address(game_, kList, address) || claim_allowed_name(visitor, address);
+}
+
+// Where nobody has a token, `allow Ann` can only mean a guest. The first of that name takes it.
+bool Gate::claim_allowed_name(const Visitor& visitor, const std::string& address) {
+  constexpr RightsList kList = RightsList::kAllowed;
+  if (takes_tokens_ || visitor.guest_key.empty()) return false;
+  const std::optional<std::string> entry = find_alias(game_, kList, {visitor.name});
+  if (!entry || !set_listed(game_, kList, {visitor.identity}, "")) return false;
+  std::ignore = set_listed(game_, kList, {*entry}, std::nullopt);
+  if (visitor.has_new_key)
+    std::ignore = set_alias(game_, kList, {visitor.name, address}, visitor.identity);
+  return true;
+}
+
+std::string Gate::policy() const {
+  const std::string who = allow_list_ ? "anyone on the allow list" : "anyone";
+  const std::string wanted = credentials_.wanted();
+  return who + " may join" + (wanted.empty() ? "" : " with " + wanted);
+}
+
+}  // namespace cindertide

@@ -1,0 +1,56 @@
+// Who a client is, and whether they may come in.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "server/config/settings.h"
+#include "server/play/login/connection.h"
+#include "server/play/login/credentials.h"
+
+namespace cindertide {
+
+class Game;
+
+struct Visitor {
+  // As they ask for it. Empty for the server to choose.
+  std::string name;
+  std::string identity;
+  // Empty for one who has a token, or comes from another server.
+  std::string guest_key;
+  // Whether the server made that key, since the guest brought none.
+  bool has_new_key = false;
+};
+
+// Whatever refuses a client also ends its connection, with the reason.
+class Gate {
+ public:
+  Gate(Game& game, const Settings& settings)
+      : game_(game),
+        allow_list_(settings.login.allow_list),
+        takes_tokens_(settings.login.tokens.enabled()),
+        credentials_(settings.login, settings.listeners.allow_plaintext) {}
+
+  Credentials& credentials() { return credentials_; }
+  const Credentials& credentials() const { return credentials_; }
+
+  std::optional<Visitor> identify(const message::Hello& hello, Connection& connection, Moment now);
+  // By the bans and the allow list.
+  bool admits(const Visitor& visitor, Connection& connection);
+
+  // For the log.
+  std::string policy() const;
+
+ private:
+  std::optional<Visitor> identify_guest(const message::Hello& hello, Connection& connection);
+  std::optional<std::string> find_ban(const Visitor& visitor, const std::string& address) const;
+  bool is_allowed(const Visitor& visitor, const std::string& address);
+  bool claim_allowed_name(const Visitor& visitor, const std::string& address);
+
+  Game& game_;
+  bool allow_list_;
+  bool takes_tokens_;
+  Credentials credentials_;
+};
+
+}  // namespace cindertide

@@ -1,0 +1,113 @@
+#include "server/play/picture/picture.h"
+
+#include <stb_image_write.h>
+
+#include <cerrno>
+#include <fstream>
+#include <string>
+#include <system_error>
+
+#include "server/base/text.h"
+#include "server/play/picture/painter.h"
+
+namespace cindertide {
+namespace {
+
+constexpr int kMaxAreaEdge = 1024;
+constexpr int kMaxScale = 64;
+constexpr std::int64_t kMaxPixels = std::int64_t{4096} * 4096;
+constexpr int kUsualEdgePixels = 1600;
+constexpr int kLargestUsualScale = 16;
+constexpr Rgb kBackground = Rgb::of(0x161B24);
+
+Result<Box> box_to_draw(const World& world, const PictureOptions& options) {
+  const MapSpec* map = world.find_map(options.map);
+  if (map == nullptr) return Error{"there is no map " + std::to_string(raw(options.map))};
+  if (options.cut.value_or(0) < 0) return Error{"cut= must be 0 or more"};
+  Box box = options.area;
+  box.low.z = 0;
+  box.high.z = std::min(options.cut.value_or(map->height), map->height - 1);
+  if (box.empty() || box.clipped(map->bounds()) != box) return Error{"the area is off the map"};
+  if (std::max(box.high.x - box.low.x, box.high.y - box.low.y) >= kMaxAreaEdge) {
+    return Error{"a picture shows at most " + std::to_string(kMaxAreaEdge) + " blocks each way"};
+  }
+  return box;
+}
+
+Result<int> choose_scale(const Box& box, std::optional<int> wanted) {
+  if (!wanted) {
+    const PictureSize unit = Canvas::size_for(box, 1);
+    return std::clamp(kUsualEdgePixels / std::max(unit.width, unit.height), 1, kLargestUsualScale);
+  }
+  if (*wanted < 1 || *wanted > kMaxScale) {
+    return Error{"scale= must be from 1 to " + std::to_string(kMaxScale)};
+  }
+  const PictureSize size = Canvas::size_for(box, *wanted);
+  if (std::int64_t{size.width} * size.height > kMaxPixels) {
+    return Error{"the picture would be " + std::to_string(size.width) + " x " +
+                 std::to_string(size.height) + " pixels, and the limit is " +
+                 std::to_string(kMaxPixels) + " in all; lower scale="};
+  }
+  return *wanted;
+}
+
+Status save_png(const Canvas& canvas, const std::filesystem::path& file) {
+  const auto failure = [&](const std::string& cause) {
+    return Error{"cannot write " + in_quotes(file.string()) + ": " + cause};
+  };
+  std::error_code error;
+  const std::filesystem::file_status status = std::filesystem::status(file, error);
+  if (exists(status) && !is_regular_file(status)) return failure("it is not a regular file");
+
+  std::filesystem::path partial = file;
+  partial += ".partial";
+  // A link left under that name would be followed.
+  std::filesystem::remove(partial, error);
+  std::ofstream out(partial, std::ios::binary);
+  if (!out) return failure(std::generic_category().message(errno));
+  const auto append = [](void* stream, void* bytes, int count) {
+    static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
+  };
+  const auto [width, height] = canvas.size();
+  const int encoded =
+      stbi_write_png_to_func(append, &out, width, height, 3, canvas.bytes().data(), 0);
+  out.close();
+  if (encoded == 0 || !out) {
+    error = {errno == 0 ? EIO : errno, std::generic_category()};
+  } else {
+    std::filesystem::rename(partial, file, error);
+  }
+  if (!error) return Ok{};
+  const std::string cause = error.message();
+  std::filesystem::remove(partial, error);
+  return failure(cause);
+}
+
+}  // namespace
+
+Result<PictureSize> write_picture(const World& world, const FireField& fires,
+                                  std::span<const Body> bodies, const PictureOptions& options,
+                                  const std::filesystem::path& file) {
+  const Result<Box> whole = box_to_draw(world, options);
+  if (!whole) return whole.error();
+  std::optional<Box> box = Cutout(world, options.map, *whole).occupied();
+  std::vector<Body> shown;
+  for (const Body& body : bodies) {
+    const BlockPos feet = block_of(body.position);
+    if (body.map != options.map || !whole->contains(feet)) continue;
+    shown.push_back(body);
+    if (!box) box = {{whole->low.x, whole->low.y, feet.z}, {whole->high.x, whole->high.y, feet.z}};
+    box->low.z = std::min(box->low.z, feet.z);
+    box->high.z = std::max(box->high.z, feet.z);
+  }
+  if (!box) return Error{"there is nothing to draw: the area is empty or not loaded (see `load`)"};
+
+  const Result<int> scale = choose_scale(*box, options.scale);
+  if (!scale) return scale.error();
+  Canvas canvas(*box, *scale, kBackground);
+  draw_scene(canvas, Cutout(world, options.map, *box), world.catalog(), fires, shown);
+  if (const Status saved = save_png(canvas, file); !saved) return saved.error();
+  return canvas.size();
+}
+
+}  // namespace cindertide

@@ -1,0 +1,159 @@
+#include "server/play/script/api.h"
+
+#include <cmath>
+
+#include "server/base/text.h"
+
+namespace cindertide::script {
+namespace {
+
+// In instructions.
+constexpr std::int64_t kCostPerBody = 10;
+
+}  // namespace
+
+std::int64_t chunks_in(const Box& box) {
+  if (box.empty()) return 0;
+  const ChunkAddress low = chunk_of({}, box.low);
+  const ChunkAddress high = chunk_of({}, box.high);
+  return Box{{low.x, low.y, low.z}, {high.x, high.y, high.z}}.cells();
+}
+
+void check_count(lua_State* lua, int most) {
+  while (lua_gettop(lua) > most && lua_isnil(lua, -1)) lua_pop(lua, 1);
+  if (lua_gettop(lua) <= most) return;
+  luaL_argerror(lua, most + 1, ("too many arguments: it takes " + std::to_string(most)).c_str());
+}
+
+void add_functions(lua_State* lua, std::span<const luaL_Reg> functions) {
+  for (const luaL_Reg& function : functions) {
+    lua_pushcfunction(lua, function.func);
+    lua_setfield(lua, -2, function.name);
+  }
+}
+
+int push_failure(lua_State* lua, const Error& error) {
+  lua_pushnil(lua);
+  push_text(lua, error.message);
+  return 2;
+}
+
+int push_status(lua_State* lua, const Status& status) {
+  if (!status) return push_failure(lua, status.error());
+  lua_pushboolean(lua, 1);
+  return 1;
+}
+
+double check_number(lua_State* lua, int index) {
+  const double value = luaL_checknumber(lua, index);
+  luaL_argcheck(lua, !std::isnan(value), index, "number expected, got NaN");
+  return value;
+}
+
+EntityId check_entity(lua_State* lua, int index) {
+  const double id = check_number(lua, index);
+  if (id < 0 || id > UINT32_MAX || id != std::floor(id)) {
+    luaL_argerror(
+        lua, index,
+        lua_pushfstring(lua, "an entity's id expected, got %s", lua_tostring(lua, index)));
+  }
+  return static_cast<EntityId>(static_cast<std::uint32_t>(id));
+}
+
+std::string check_name(lua_State* lua, int index, std::size_t max_bytes) {
+  const std::string_view name = check_text(lua, index);
+  if (name.empty() || name.size() > max_bytes || !is_plain_text(name)) {
+    const std::string rule =
+        "not 1 to " + std::to_string(max_bytes) + " bytes of UTF-8 with no control characters";
+    luaL_argerror(lua, index, rule.c_str());
+  }
+  charge(lua, std::ssize(name));
+  return std::string(name);
+}
+
+Box check_box(lua_State* lua, int first) {
+  const auto at = [&](int offset) {
+    // Further out, a box holds no more of any map.
+    return static_cast<int>(std::floor(
+        std::clamp<double>(check_number(lua, first + offset), -kMaxMapSize, 2 * kMaxMapSize)));
+  };
+  const BlockPos corner{at(0), at(1), at(2)};
+  return Box::between(corner, {at(3), at(4), at(5)});
+}
+
+std::vector<Body> find_bodies(lua_State* lua, const Place& place) {
+  const Simulation& simulation = game_of(lua).simulation();
+  const MapSpec& map = *simulation.world().find_map(place.map);
+  // The physics looks in the box's chunks, or in those that hold a body if they are fewer.
+  const std::int64_t searched = std::min(
+      {chunks_in(place.box.clipped(map.bounds())),
+       static_cast<std::int64_t>(simulation.physics().body_count()),
+       static_cast<std::int64_t>(simulation.world().column_count()) * (map.height / kChunkEdge)});
+  charge(lua, kCallCost + (searched * kCostPerChunkSearched));
+  std::vector<Body> bodies = simulation.physics().bodies_touching(place.map, place.box);
+  charge(lua, std::ssize(bodies) * kCostPerBody);
+  return bodies;
+}
+
+Options::Options(lua_State* lua, int index, std::initializer_list<std::string_view> known)
+    : lua_(lua), index_(index), given_(!lua_isnoneornil(lua, index)) {
+  if (!given_) return;
+  luaL_argexpected(lua, lua_istable(lua, index), index, "table of options");
+  for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
+    if (lua_type(lua, -2) != LUA_TSTRING) refuse("options have names");
+    const std::string_view key = check_text(lua, -2);
+    if (std::ranges::count(known, key) > 0) continue;
+    refuse("unknown option " + in_quotes(key) + suggestion(key, {known.begin(), known.size()}));
+  }
+}
+
+void Options::refuse(const std::string& cause) const {
+  luaL_argerror(lua_, index_, cause.c_str());
+  std::abort();
+}
+
+bool Options::push(const char* key) const {
+  if (!given_) return false;
+  if (lua_getfield(lua_, index_, key) != LUA_TNIL) return true;
+  lua_pop(lua_, 1);
+  return false;
+}
+
+std::optional<bool> Options::flag(const char* key) const {
+  if (!push(key)) return std::nullopt;
+  if (!lua_isboolean(lua_, -1)) refuse(std::string(key) + " must be true or false");
+  const bool value = lua_toboolean(lua_, -1) != 0;
+  lua_pop(lua_, 1);
+  return value;
+}
+
+std::optional<std::int64_t> Options::whole_number(const char* key) const {
+  if (!push(key)) return std::nullopt;
+  int is_whole = 0;
+  const std::int64_t value = lua_tointegerx(lua_, -1, &is_whole);
+  if (is_whole == 0 || value < 0) refuse(std::string(key) + " must be a whole number, from 0");
+  lua_pop(lua_, 1);
+  return value;
+}
+
+std::optional<std::string> Options::text(const char* key) const {
+  if (!push(key)) return std::nullopt;
+  if (lua_isstring(lua_, -1) == 0) refuse(std::string(key) + " must be a string or a number");
+  charge_bytes(lua_, check_text(lua_, -1).size());
+  std::string value(check_text(lua_, -1));
+  lua_pop(lua_, 1);
+  return value;
+}
+
+const MapSpec& Options::map() const {
+  const World& world = game_of(lua_).world();
+  const std::optional<std::string> wanted = text("map");
+  if (!wanted) return *world.find_map(MapId{});
+  const std::optional<double> number = parse_number(*wanted);
+  for (const MapSpec& map : world.maps()) {
+    if (number == raw(map.id) || equal_ignoring_case(*wanted, map.name)) return map;
+  }
+  refuse("there is no map " + in_quotes(*wanted) + suggestion(*wanted, names_of(world.maps())));
+}
+
+}  // namespace cindertide::script

@@ -1,0 +1,93 @@
+// The `cindertide` table, and how its functions read their arguments. A mistake in a call raises an
+// error. What the world refuses gives nil and the cause.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
+
+#include "server/play/script/program.h"
+
+namespace cindertide::script {
+
+// In instructions: the least that a function costs, if it does more than read a number.
+inline constexpr std::int64_t kCallCost = 50;
+inline constexpr std::int64_t kFlamesPerInstruction = 4;
+inline constexpr std::int64_t kCostPerChunkSearched = 2;
+
+// At the default budget, the three calls that a runaway gets cannot fill a player's queue.
+constexpr std::int64_t send_cost(std::size_t bytes, std::size_t players) {
+  return static_cast<std::int64_t>(bytes + (players * (20 + (bytes / 4))));
+}
+
+// How many chunks a box on a map touches.
+std::int64_t chunks_in(const Box& box);
+
+// Each adds functions to the table on top of the stack.
+void open_commands(lua_State* lua);
+void open_hooks(lua_State* lua);
+void open_world(lua_State* lua);
+void open_players(lua_State* lua);
+void open_storage(lua_State* lua);
+void add_functions(lua_State* lua, std::span<const luaL_Reg> functions);
+
+// Drops the nils that end the arguments, and raises an error if more than `most` are left.
+void check_count(lua_State* lua, int most);
+
+// How every function of the table is registered.
+template <lua_CFunction Function, int MostArguments>
+int checked(lua_State* lua) {
+  if (lua_gettop(lua) > MostArguments) check_count(lua, MostArguments);
+  Vm::of(lua).check_time(lua);
+  return Function(lua);
+}
+template <lua_CFunction Function, int MostArguments>
+inline constexpr lua_CFunction kTaking = guarded<checked<Function, MostArguments>>;
+
+inline Game& game_of(lua_State* lua) { return Program::of(lua).host.game; }
+
+// Both give the number of results.
+int push_failure(lua_State* lua, const Error& error);
+int push_status(lua_State* lua, const Status& status);
+
+// The value of a result, or else an error is raised.
+template <typename T>
+T or_raise(lua_State* lua, Result<T> result) {
+  if (!result) raise(lua, result.error().message);
+  return *std::move(result);
+}
+
+// Not NaN.
+double check_number(lua_State* lua, int index);
+EntityId check_entity(lua_State* lua, int index);
+// Plain text, not empty.
+std::string check_name(lua_State* lua, int index, std::size_t max_bytes);
+// From six numbers. Each corner is the block that holds that point.
+Box check_box(lua_State* lua, int first);
+// The bodies that touch a place, charged for.
+std::vector<Body> find_bodies(lua_State* lua, const Place& place);
+
+// The table of options that ends a call, which may be missing. An unknown key or a value of the
+// wrong type raises an error.
+class Options {
+ public:
+  Options(lua_State* lua, int index, std::initializer_list<std::string_view> known);
+
+  std::optional<bool> flag(const char* key) const;
+  std::optional<std::int64_t> whole_number(const char* key) const;
+  std::optional<std::string> text(const char* key) const;
+  // From `map`, a number or a name. By default, map 0.
+  const MapSpec& map() const;
+
+ private:
+  // False, with nothing pushed, if it is not given.
+  bool push(const char* key) const;
+  [[noreturn]] void refuse(const std::string& cause) const;
+
+  lua_State* lua_;
+  int index_;
+  bool given_;
+};
+
+}  // namespace cindertide::script

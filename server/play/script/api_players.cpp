@@ -1,0 +1,84 @@
+// Who is playing, and what a script sends them.
+#include <array>
+
+#include "server/base/text.h"
+#include "server/play/script/api.h"
+#include "server/play/script/values.h"
+#include "server/world/game/roster.h"
+
+namespace cindertide::script {
+namespace {
+
+// To the player of the first argument, or with nil, to all.
+int deliver(lua_State* lua, const SessionMessage& message, std::size_t bytes) {
+  Roster& roster = game_of(lua).roster();
+  if (lua_isnil(lua, 1)) {
+    charge(lua, kCallCost + send_cost(bytes, roster.entries().size()));
+    roster.broadcast(message);
+    return push_status(lua, Ok{});
+  }
+  const EntityId player = check_entity(lua, 1);
+  charge(lua, kCallCost + send_cost(bytes, 1));
+  if (roster.send(player, message)) return push_status(lua, Ok{});
+  return push_failure(lua, {"there is no player " + std::to_string(raw(player))});
+}
+
+// string.gsub gives a count after its text, and such a call is often the last argument.
+void check_count_after_text(lua_State* lua, int text) {
+  const bool has_count = lua_type(lua, text) == LUA_TSTRING && lua_isinteger(lua, text + 1) != 0;
+  if (!has_count) check_count(lua, text);
+}
+
+int tell(lua_State* lua) {
+  check_count_after_text(lua, 2);
+  const std::string_view text = check_text(lua, 2);
+  or_raise(lua, check_chat_size(text));
+  return deliver(lua, message::Chat{as_chat(text)}, text.size());
+}
+
+int send(lua_State* lua) {
+  check_count_after_text(lua, 3);
+  message::GameMessage message{check_name(lua, 2, kMaxNameBytes)};
+  if (!lua_isnoneornil(lua, 3)) message.data = data_of(lua, 3);
+  or_raise(lua, check_size(message, kMaxGameDataBytesToClient));
+  const std::size_t bytes = message.name.size() + message.data.size();
+  return deliver(lua, std::move(message), bytes);
+}
+
+int playing(lua_State* lua) {
+  const auto& entries = game_of(lua).roster().entries();
+  charge(lua, kCallCost * (1 + std::ssize(entries)));
+  lua_createtable(lua, static_cast<int>(entries.size()), 0);
+  lua_Integer index = 0;
+  for (const auto& [player, entry] : entries) {
+    player_fields(player, entry).add("connected", entry.viewer.has_value()).push(lua);
+    lua_rawseti(lua, -2, ++index);
+  }
+  return 1;
+}
+
+int to_json(lua_State* lua) {
+  luaL_checkany(lua, 1);
+  push_text(lua, json_text_of(lua, 1));
+  return 1;
+}
+
+int from_json(lua_State* lua) {
+  if (push_json_text(lua, check_text(lua, 1))) return 1;
+  return push_failure(
+      lua, {"it is not JSON, or nests over " + std::to_string(kMaxValueDepth) + " deep"});
+}
+
+}  // namespace
+
+void open_players(lua_State* lua) {
+  static constexpr auto kFunctions =
+      std::to_array<luaL_Reg>({{"playing", kTaking<playing, 0>},
+                               {"tell", kTaking<tell, 3>},
+                               {"send", kTaking<send, 4>},
+                               {"to_json", kTaking<to_json, 1>},
+                               {"from_json", kTaking<from_json, 1>}});
+  add_functions(lua, kFunctions);
+}
+
+}  // namespace cindertide::script

@@ -1,0 +1,126 @@
+// Values that are saved with the world.
+#include <array>
+
+#include "server/play/script/api.h"
+#include "server/play/script/values.h"
+#include "server/world/game/script_data.h"
+
+namespace cindertide::script {
+namespace {
+
+// In instructions. Each byte that is written goes to the disk.
+constexpr std::int64_t kWriteCost = 200;
+constexpr std::int64_t kWrittenBytesPerInstruction = 2;
+constexpr std::int64_t kCostPerField = 10;
+
+std::string check_key(lua_State* lua, int index) {
+  const std::string_view key = check_text(lua, index);
+  luaL_argcheck(lua, key.size() <= kMaxScriptKeyBytes, index, "a key has at most 256 bytes");
+  charge(lua, kCallCost);
+  return std::string(key);
+}
+
+std::optional<std::string> charged(lua_State* lua, std::optional<std::string> value) {
+  charge(lua, kWriteCost + (value ? std::ssize(*value) / kWrittenBytesPerInstruction : 0));
+  return value;
+}
+
+std::optional<std::string> packed_at(lua_State* lua, int index) {
+  // A value that is forgotten must not erase the key.
+  luaL_checkany(lua, index);
+  if (lua_isnil(lua, index)) return charged(lua, std::nullopt);
+  return charged(lua, pack_value(lua, index));
+}
+
+// An owner's fields are read and written all together.
+EntityFields charged(lua_State* lua, EntityFields fields, std::int64_t bytes_per_instruction) {
+  for (const auto& [key, value] : fields) {
+    charge(lua, kCostPerField + ((std::ssize(key) + std::ssize(value)) / bytes_per_instruction));
+  }
+  return fields;
+}
+
+int get(lua_State* lua) {
+  const auto value = game_of(lua).records().find(kScriptTable, check_key(lua, 1));
+  value ? push_packed(lua, *value) : lua_pushnil(lua);
+  return 1;
+}
+
+// A script that goes on as if a value were saved would lose it, so these three raise an error.
+int set(lua_State* lua) {
+  const RecordChange change{std::string(kScriptTable), check_key(lua, 1), packed_at(lua, 2)};
+  Game& game = game_of(lua);
+  if (game.records().find(change.table, change.key) != change.value) {
+    or_raise(lua, game.change_record(change));
+  }
+  return 0;
+}
+
+int set_player(lua_State* lua) {
+  const EntityId player = check_entity(lua, 1);
+  const std::string key = check_key(lua, 2);
+  charged(lua, player_data(game_of(lua), player), kWrittenBytesPerInstruction);
+  or_raise(lua, set_player_data(game_of(lua), player, key, packed_at(lua, 3)));
+  return 0;
+}
+
+int set_data(lua_State* lua) {
+  const EntityId entity = check_entity(lua, 1);
+  const std::string key = check_name(lua, 2, kMaxScriptKeyBytes);
+  std::optional<std::string> value;
+  luaL_checkany(lua, 3);
+  if (!lua_isnil(lua, 3)) value = data_of(lua, 3);
+  charged(lua, entity_data(game_of(lua), entity), kWrittenBytesPerInstruction);
+  or_raise(lua, set_entity_data(game_of(lua), entity, key, charged(lua, std::move(value))));
+  return 0;
+}
+
+int get_player(lua_State* lua) {
+  const EntityFields fields =
+      charged(lua, player_data(game_of(lua), check_entity(lua, 1)), kBytesPerInstruction);
+  const auto found = fields.find(check_key(lua, 2));
+  found != fields.end() ? push_packed(lua, found->second) : lua_pushnil(lua);
+  return 1;
+}
+
+int get_data(lua_State* lua) {
+  const EntityFields fields =
+      charged(lua, entity_data(game_of(lua), check_entity(lua, 1)), kBytesPerInstruction);
+  const auto found = fields.find(check_key(lua, 2));
+  found != fields.end() ? push_text(lua, found->second) : lua_pushnil(lua);
+  return 1;
+}
+
+int keys(lua_State* lua) {
+  const std::string prefix = lua_isnoneornil(lua, 1) ? "" : check_key(lua, 1);
+  const Options options(lua, 2, {"after", "limit"});
+  const std::optional<std::string> after = options.text("after");
+  const std::int64_t limit = options.whole_number("limit").value_or(INT64_MAX);
+  const Records::Table& table = game_of(lua).records().table(kScriptTable);
+  lua_newtable(lua);
+  lua_Integer index = 0;
+  for (auto next = after && *after >= prefix ? table.upper_bound(*after)
+                                             : table.lower_bound(prefix);
+       index < limit && next != table.end() && next->first.starts_with(prefix); ++next) {
+    charge(lua, kCostPerField);
+    push_text(lua, next->first);
+    lua_rawseti(lua, -2, ++index);
+  }
+  return 1;
+}
+
+}  // namespace
+
+void open_storage(lua_State* lua) {
+  static constexpr auto kFunctions =
+      std::to_array<luaL_Reg>({{"get", kTaking<get, 1>},
+                               {"set", kTaking<set, 2>},
+                               {"keys", kTaking<keys, 2>},
+                               {"get_player", kTaking<get_player, 2>},
+                               {"set_player", kTaking<set_player, 3>},
+                               {"get_data", kTaking<get_data, 2>},
+                               {"set_data", kTaking<set_data, 3>}});
+  add_functions(lua, kFunctions);
+}
+
+}  // namespace cindertide::script

@@ -1,0 +1,163 @@
+// What a script can ask of the world, or do to it, that no command covers.
+#include <array>
+#include <cmath>
+
+#include "server/play/script/api.h"
+#include "server/play/script/ray.h"
+#include "sim/generator/generator.h"
+
+namespace cindertide::script {
+namespace {
+
+// In instructions.
+constexpr std::int64_t kCostPerRayBlock = 8;
+constexpr std::int64_t kSetHealthCost = 200;
+// Bodies are looked for a stretch of the ray at a time, so that the boxes stay small.
+constexpr double kRayStretchBlocks = 16;
+
+Vec3 check_vector(lua_State* lua, int first) {
+  const auto at = [&](int offset) {
+    const double value = luaL_checknumber(lua, first + offset);
+    luaL_argcheck(lua, std::abs(value) <= 1e6, first + offset, "not from -1000000 to 1000000");
+    return value;
+  };
+  return {at(0), at(1), at(2)};
+}
+
+// Shortens the ray to the body that it gives.
+std::optional<EntityId> first_body(lua_State* lua, Ray& ray, std::optional<std::int64_t> ignored) {
+  const Catalog& catalog = game_of(lua).world().catalog();
+  std::optional<EntityId> first;
+  for (int stretch = 0; stretch * kRayStretchBlocks <= ray.reach; ++stretch) {
+    const double from = stretch * kRayStretchBlocks;
+    const Vec3 end = ray.at(std::min(from + kRayStretchBlocks, ray.reach));
+    const Box box = Box::between(block_of(ray.at(from)), block_of(end)).grown(1);
+    for (const Body& body : find_bodies(lua, {ray.map, box})) {
+      const std::optional<double> distance = distance_to(ray, body, catalog[body.kind]);
+      if (!distance || raw(body.id) == ignored || (first && *distance == ray.reach)) continue;
+      ray.reach = *distance;
+      first = body.id;
+    }
+  }
+  return first;
+}
+
+void push_triple(lua_State* lua, const char* key, Vec3 triple, bool whole) {
+  lua_createtable(lua, 3, 0);
+  lua_Integer index = 0;
+  for (const double value : {triple.x, triple.y, triple.z}) {
+    whole ? lua_pushinteger(lua, static_cast<lua_Integer>(value)) : lua_pushnumber(lua, value);
+    lua_rawseti(lua, -2, ++index);
+  }
+  lua_setfield(lua, -2, key);
+}
+
+void push_cell_hit(lua_State* lua, MapId map, const CellHit& hit) {
+  const World& world = game_of(lua).world();
+  const Material& block = world.catalog()[world.block_at(map, hit.cell).value()];
+  Fields fields;
+  fields.add("distance", hit.distance).at(hit.cell);
+  if (block.solid) {
+    fields.add("block", block.name);
+  } else {
+    fields.add("fluid", world.catalog()[world.fluid_at(map, hit.cell).kind].name);
+  }
+  fields.push(lua);
+  push_triple(lua, "normal", centre_of(hit.normal) - centre_of({}), true);
+}
+
+int raycast(lua_State* lua) {
+  const Vec3 origin = check_vector(lua, 1);
+  const Vec3 heading = check_vector(lua, 4);
+  luaL_argcheck(lua, length(heading) > 0, 4, "the direction has no length");
+  const double reach = check_number(lua, 7);
+  luaL_argcheck(lua, reach >= 0 && reach <= kMaxRayBlocks, 7, "not from 0 to 1024");
+  const Options options(lua, 8, {"map", "fluids", "entities", "ignore"});
+  Ray ray{options.map().id, origin, heading * (1 / length(heading)), reach};
+  const bool at_fluid = options.flag("fluids").value_or(false);
+  const bool at_bodies = options.flag("entities").value_or(true);
+  const std::optional<std::int64_t> ignored = options.whole_number("ignore");
+
+  const std::optional<CellHit> cell = first_cell(game_of(lua).world(), ray, at_fluid);
+  if (cell) ray.reach = cell->distance;
+  charge(lua, kCallCost + (static_cast<std::int64_t>(ray.reach) * kCostPerRayBlock));
+  if (const auto body = at_bodies ? first_body(lua, ray, ignored) : std::nullopt) {
+    Fields().add("distance", ray.reach).entity("entity", *body).push(lua);
+  } else if (cell) {
+    push_cell_hit(lua, ray.map, *cell);
+  } else {
+    lua_pushnil(lua);
+    return 1;
+  }
+  push_triple(lua, "point", ray.at(ray.reach), false);
+  return 1;
+}
+
+int entities(lua_State* lua) {
+  const Box box = check_box(lua, 1);
+  const std::vector<Body> bodies = find_bodies(lua, {Options(lua, 7, {"map"}).map().id, box});
+  lua_createtable(lua, static_cast<int>(bodies.size()), 0);
+  lua_Integer index = 0;
+  for (const Body& body : bodies) {
+    lua_pushinteger(lua, raw(body.id));
+    lua_rawseti(lua, -2, ++index);
+  }
+  return 1;
+}
+
+int flames(lua_State* lua) {
+  const Box box = check_box(lua, 1);
+  const MapId map = Options(lua, 7, {"map"}).map().id;
+  charge(lua, kCallCost);
+  lua_Integer count = 0;
+  for (const auto& [id, fire] : game_of(lua).simulation().fires().fires()) {
+    charge(lua, 1 + std::ssize(fire.flames));
+    for (const auto& [chunk, in_chunk] : fire.flames) {
+      if (chunk.map != map || Box::of(chunk).clipped(box).empty()) continue;
+      charge(lua, std::ssize(in_chunk) / kFlamesPerInstruction);
+      for (const Flame& flame : in_chunk) count += box.contains(chunk.block(flame.cell)) ? 1 : 0;
+    }
+  }
+  lua_pushinteger(lua, count);
+  return 1;
+}
+
+int spawn_position(lua_State* lua) {
+  const Vec3 feet = spawn_point(Options(lua, 1, {"map"}).map());
+  for (const double value : {feet.x, feet.y, feet.z}) lua_pushnumber(lua, value);
+  return 3;
+}
+
+int set_health(lua_State* lua) {
+  Host& host = Program::of(lua).host;
+  const command::SetHealth command{check_entity(lua, 1), check_number(lua, 2)};
+  luaL_argcheck(lua, command.health >= 0, 2, "health cannot be below 0");
+  charge(lua, kSetHealthCost);
+  const std::optional<Body> body = host.game.simulation().physics().find(command.id);
+  if (const Result<Outcome> set = host.game.apply(command); !set) {
+    return push_failure(lua, set.error());
+  }
+  host.game.publish();
+  // The physics tells only of the deaths that it causes.
+  if (body && command.health == 0) {
+    Fields fields = body_fields(host.game.roster(), body->id);
+    fields.on(body->map).at(body->position).add("cause", "script");
+    fields.add("amount", body->health).add("fatal", true);
+    host.announce({EventKind::kDeath, std::move(fields)});
+  }
+  return push_status(lua, Ok{});
+}
+
+}  // namespace
+
+void open_world(lua_State* lua) {
+  static constexpr auto kFunctions =
+      std::to_array<luaL_Reg>({{"raycast", kTaking<raycast, 8>},
+                               {"entities", kTaking<entities, 7>},
+                               {"flames", kTaking<flames, 7>},
+                               {"spawn_point", kTaking<spawn_position, 1>},
+                               {"set_health", kTaking<set_health, 2>}});
+  add_functions(lua, kFunctions);
+}
+
+}  // namespace cindertide::script

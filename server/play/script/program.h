@@ -1,0 +1,61 @@
+// One loading of a script: its Lua state, and all that it has registered. `reload` makes another.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "server/play/script/events.h"
+#include "server/play/script/region_tracker.h"
+#include "server/play/script/script_log.h"
+#include "server/play/script/timers.h"
+#include "server/play/script/vm.h"
+#include "server/world/game/game.h"
+#include "server/world/game/rules.h"
+
+namespace cindertide::script {
+
+// What outlasts a reload.
+struct Host {
+  Game& game;
+  ScriptSettings settings;
+  ScriptLog log;
+  // For the hooks, after the next step.
+  std::function<void(ScriptEvent)> announce;
+  RegionTracker regions;
+
+  Tick now() const { return game.simulation().tick(); }
+};
+
+struct Program {
+  explicit Program(Host& owner);
+  static Program& of(lua_State* lua) { return **static_cast<Program**>(lua_getextraspace(lua)); }
+
+  // Runs the main file.
+  Status load();
+  void cancel_timer(lua_State* lua, std::int64_t id);
+
+  Host& host;
+  Vm vm;
+  bool loading = false;
+  // A hook may add hooks, so none may move.
+  std::array<std::deque<Callback>, kEventNames.size()> hooks;
+  // One for each hook of `tick`.
+  std::deque<Account> tick_accounts;
+  // Overruns on an event about a player count for that player alone. By identity and hook.
+  std::map<std::pair<std::string, int>, Overruns> player_overruns;
+  Timers timers;
+  // In step with each other.
+  std::vector<OwnCommand> commands;
+  std::vector<int> command_references;
+  // Regions that protect nothing.
+  RegionIndex zones;
+  // The files that have begun to run, which catches one that requires itself.
+  std::set<std::string, std::less<>> requiring;
+};
+
+}  // namespace cindertide::script

@@ -1,0 +1,178 @@
+#include "server/play/script/scripts.h"
+
+#include "server/base/text.h"
+#include "server/play/script/scheduler.h"
+#include "server/world/game/roster.h"
+#include "server/world/game/script_data.h"
+
+namespace cindertide {
+namespace script {
+namespace {
+
+class Scripts final : public Rules {
+ public:
+  Scripts(Game& game, const ScriptSettings& settings, Log log, ScriptPace pace)
+      : host_{game, settings, ScriptLog(std::move(log)),
+              [this](ScriptEvent event) { announce(std::move(event)); }},
+        scheduler_(host_, caller_, pace) {
+    // What came before is none of the script's business.
+    game.publish();
+    restore_data(game);
+    game.set_rules(this);
+  }
+  ~Scripts() override { host_.game.set_rules(nullptr); }
+
+  // While it loads, the new program is the one whose commands can be run.
+  Status load() {
+    program_ = std::make_unique<Program>(host_);
+    // A full disk must not keep a script that writes from loading, and so the server from starting.
+    host_.game.set_when_full(WhenFull::kKeep);
+    Status loaded = program_->load();
+    host_.game.set_when_full(WhenFull::kRefuse);
+    return loaded;
+  }
+
+  Status reload() override {
+    host_.log.forget_failures();
+    std::unique_ptr<Program> old = std::move(program_);
+    Status loaded = load();
+    if (loaded) {
+      scheduler_.forget_program();
+      host_.regions.check_again(host_.game.simulation().physics().bodies());
+    } else {
+      program_ = std::move(old);
+      caller_.note_failure(loaded.error().message + "; the old script stays");
+    }
+    return loaded;
+  }
+
+  void observe(const Changes& changes) override {
+    if (!changes.bodies.removed.empty()) forget_data(host_.game, changes.bodies.removed);
+    if (wants(EventKind::kIgnition) || wants(EventKind::kExplosion)) {
+      for (const Event& event : changes.events) observe_event(event);
+    }
+    for (const EventKind kind : {EventKind::kDamage, EventKind::kDeath}) {
+      if (!wants(kind)) continue;
+      for (const Damage& damage : changes.bodies.damage) {
+        if (kind == EventKind::kDamage || damage.fatal)
+          announce({kind, damage_fields(host_.game.roster(), damage)});
+      }
+    }
+    observe_moves(changes.bodies);
+  }
+
+  void ticked() override { scheduler_.run_tick(*program_); }
+
+  void joined(EntityId player) override { tell_now(EventKind::kJoin, player); }
+  void leaving(EntityId player) override { tell_now(EventKind::kLeave, player); }
+  void dropped(EntityId player) override { tell_now(EventKind::kDrop, player); }
+  void resumed(EntityId player) override { tell_now(EventKind::kResume, player); }
+
+  void transfer_failed(EntityId player, const std::string& reason) override {
+    if (!wants(EventKind::kTransferFailed)) return;
+    ScriptEvent event = player_event(EventKind::kTransferFailed, player);
+    event.fields.add("reason", reason);
+    scheduler_.tell_now(*program_, event);
+  }
+
+  void received(EntityId player, const message::GameMessage& message) override {
+    if (!wants(EventKind::kMessage)) return;
+    ScriptEvent event = player_event(EventKind::kMessage, player);
+    event.fields.add("message", message.name).add("data", message.data);
+    scheduler_.pass_message(*program_, std::move(event));
+  }
+
+  std::optional<std::string> judge_chat(EntityId player, const std::string& text) override {
+    if (!wants(EventKind::kChat)) return std::nullopt;
+    ScriptEvent event = player_event(EventKind::kChat, player);
+    event.fields.add("text", text);
+    return scheduler_.judge(*program_, event);
+  }
+
+  std::optional<std::string> judge_edit(EntityId player, const Edit& edit) override {
+    if (!wants(EventKind::kEdit)) return std::nullopt;
+    ScriptEvent event = player_event(EventKind::kEdit, player);
+    if (const auto body = host_.game.simulation().physics().find(player))
+      event.fields.on(body->map);
+    add_edit(event.fields, edit);
+    std::optional<std::string> refusal = scheduler_.judge(*program_, event);
+    if (refusal && refusal->empty()) return "the game's rules do not allow that";
+    return refusal;
+  }
+
+  const std::vector<OwnCommand>& commands() const override { return program_->commands; }
+
+  Result<std::string> run_command(const std::string& name, const OwnArguments& words) override {
+    return caller_.run_command(*program_, name, words);
+  }
+
+  std::map<std::string, std::uint64_t> counts() const override {
+    return {{"loaded", 1},
+            {"memory_bytes", program_->vm.bytes()},
+            {"instructions", caller_.instructions()},
+            {"failures", caller_.failures()},
+            {"events_waiting", scheduler_.events_waiting()},
+            {"events_dropped", scheduler_.events_dropped()}};
+  }
+
+ private:
+  // Until a script has loaded, it is not known which hooks there will be.
+  bool wants(EventKind kind) const {
+    return program_->loading || !program_->hooks[raw(kind)].empty();
+  }
+
+  void announce(ScriptEvent event) {
+    if (wants(event.kind)) scheduler_.announce(std::move(event));
+  }
+
+  void observe_event(const Event& event) {
+    if (const auto* blast = std::get_if<event::Exploded>(&event)) {
+      Fields fields;
+      fields.on(blast->map).at(blast->centre).add("radius", blast->radius);
+      announce({EventKind::kExplosion, std::move(fields)});
+    } else if (std::optional<Fields> fields = ignition_fields(event)) {
+      announce({EventKind::kIgnition, *std::move(fields)});
+    }
+  }
+
+  void observe_moves(const BodyChanges& changes) {
+    if (!wants(EventKind::kEnter) && !wants(EventKind::kExit)) {
+      host_.regions.forget_bodies();
+      return;
+    }
+    const auto tell = [&](EntityId id, const std::string& region, bool entered) {
+      Fields fields = body_fields(host_.game.roster(), id);
+      fields.add("region", region);
+      announce({entered ? EventKind::kEnter : EventKind::kExit, std::move(fields)});
+    };
+    host_.regions.update(host_.game.simulation(), program_->zones, changes, tell);
+  }
+
+  ScriptEvent player_event(EventKind kind, EntityId player) const {
+    return {kind, player_fields(player, host_.game.roster().entries().at(player))};
+  }
+
+  void tell_now(EventKind kind, EntityId player) {
+    if (wants(kind)) scheduler_.tell_now(*program_, player_event(kind, player));
+  }
+
+  Host host_;
+  Caller caller_{host_};
+  Scheduler scheduler_;
+  std::unique_ptr<Program> program_;
+};
+
+}  // namespace
+}  // namespace script
+
+Result<std::unique_ptr<Rules>> start_script(Game& game, const ScriptSettings& settings, Log log,
+                                            ScriptPace pace) {
+  if (settings.path.empty()) return std::unique_ptr<Rules>();
+  auto rules = std::make_unique<script::Scripts>(game, settings, std::move(log), pace);
+  if (const Status loaded = rules->load(); !loaded) {
+    return Error{"the script does not load: " + printable(loaded.error().message)};
+  }
+  return std::unique_ptr<Rules>(std::move(rules));
+}
+
+}  // namespace cindertide

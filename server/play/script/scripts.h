@@ -1,0 +1,26 @@
+// A game's own rules, in Lua. docs/scripting.md is the reference.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "server/config/settings.h"
+#include "server/world/game/rules.h"
+
+namespace cindertide {
+
+class Game;
+
+// Whether the budget of a tick counts only instructions, so that a run can be repeated exactly, or
+// also processor time, so that the world keeps up with a clock.
+enum class ScriptPace : std::uint8_t { kCounted, kRealTime };
+
+// Loads script.path, and is the game's rules for as long as the result lives, which must be longer
+// than any player. Null if there is no path. Fails if the script does not load.
+// What a script wrote reaches the log only escaped.
+Result<std::unique_ptr<Rules>> start_script(Game& game, const ScriptSettings& settings, Log log,
+                                            ScriptPace pace = ScriptPace::kCounted);
+
+}  // namespace cindertide

@@ -1,0 +1,50 @@
+// The clients that Admission keeps waiting for another server: those with a ticket, and those whose
+// player has gone there.
+#include "server/play/session/admission.h"
+#include "server/play/transfer/transfers.h"
+
+namespace cindertide {
+
+bool Admission::holds(Session& session) {
+  Transfers* transfers = stage_.game.transfers();
+  const message::Hello& hello = session.hello();
+  std::optional<Visitor>& visitor = session.visitor();
+  if (!visitor && !hello.ticket.empty() && !redeem_ticket(session)) return true;
+  if (transfers == nullptr) return false;
+
+  Departures& departures = transfers->departures();
+  if (!visitor && !hello.resume_key.empty()) {
+    const Trip* trip = departures.owner_of(hello.resume_key);
+    if (trip == nullptr || !departures.is_away(trip->identity)) return false;
+    if (!gate_.credentials().trusts(session.link())) return true;
+    visitor = Visitor{trip->name, trip->identity};
+  }
+  if (!visitor || !departures.is_away(visitor->identity)) return false;
+  const auto way = departures.forward(visitor->identity, visitor->name);
+  if (!way) {
+    session.link().end(GoodbyeReason::kTransferred, way.error().message);
+  } else if (const std::optional<message::Transfer>& transfer = *way) {
+    session.send_away(*transfer);
+  }
+  return true;
+}
+
+// A client that would be turned away never counts as waiting, so its player stays at the source.
+bool Admission::redeem_ticket(Session& session) {
+  Link& link = session.link();
+  if (!gate_.credentials().trusts(link)) return false;
+  Transfers* transfers = stage_.game.transfers();
+  const Result<const Trip*> trip =
+      transfers != nullptr ? transfers->arrivals().show(session.hello().ticket, raw(link.id()))
+                           : Error{"this server takes no transfers (transfer.secret)"};
+  if (!trip) {
+    link.end(GoodbyeReason::kBadTicket, trip.error().message);
+    return false;
+  }
+  Visitor visitor{(*trip)->name, (*trip)->identity};
+  if (!gate_.admits(visitor, link) || !transfers->arrivals().wait(**trip)) return false;
+  session.visitor() = std::move(visitor);
+  return true;
+}
+
+}  // namespace cindertide

@@ -1,0 +1,62 @@
+#include "server/play/session/crossing.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "server/play/session/session.h"
+#include "server/world/game/script_data.h"
+
+namespace cindertide {
+
+const MapSpec* landing_map(const Game& game, const std::string& identity) {
+  const std::optional<Trip> trip = find_landing(game, identity);
+  if (!trip) return nullptr;
+  const MapSpec* map =
+      trip->destination ? find_destination(game.world(), *trip->destination) : nullptr;
+  return map != nullptr ? map : &game.world().maps().front();
+}
+
+Status land(Game& game, const Body& body, const std::string& identity) {
+  const std::optional<Trip> trip = find_landing(game, identity);
+  if (!trip) return Ok{};
+  if (Status imported = import_player_data(game, body.id, trip->luggage.script_data); !imported)
+    return imported;
+  // Neither is worth keeping a player out for.
+  std::ignore = game.apply(command::SetHealth{body.id, trip->luggage.health});
+  if (const std::optional<Vec3> point = trip->destination.value_or(Destination{}).position) {
+    std::ignore = game.apply(command::Teleport{body.id, body.map, *point});
+  }
+  erase_record(game, kLandingTable, identity);
+  return Ok{};
+}
+
+std::size_t Crossing::free_seats() const {
+  return stage_.settings.max_players - std::min(stage_.settings.max_players, seats_.size());
+}
+
+bool Crossing::is_seated(const std::string& identity) const {
+  return seats_.find_identity(identity) != nullptr;
+}
+
+bool Crossing::send_away(EntityId player, const message::Transfer& transfer) {
+  const Seat* seat = seats_.find(player);
+  if (seat == nullptr || seat->session == nullptr || seat->session->link().ending()) return false;
+  seat->session->send_away(transfer);
+  return true;
+}
+
+Seating::Remains Crossing::unseat(const std::string& identity) {
+  Seat* seat = seats_.find_identity(identity);
+  if (seat == nullptr) return {};
+  if (seat->session != nullptr) {
+    seat->session->link().end(GoodbyeReason::kReplaced, "this player has come from another server");
+    seat->session->release_player();
+  }
+  seat->player.take_leave();
+  Remains remains{seat->resume_key, export_player_data(stage_.game, seat->player.entity())};
+  forget_player_data(stage_.game, seat->player.entity());
+  seats_.remove(*seat);
+  return remains;
+}
+
+}  // namespace cindertide

@@ -1,0 +1,112 @@
+#include "server/play/session/edit_rules.h"
+
+#include <algorithm>
+
+#include "server/base/text.h"
+
+namespace cindertide {
+namespace {
+
+using Judgement = std::variant<Command, EditRefusal>;
+
+bool within_reach(const Catalog& catalog, const Body& player, BlockPos pos, double reach) {
+  const Vec3 middle = player.position + Vec3{0, 0, catalog[player.kind].height / 2};
+  return length(centre_of(pos) - middle) <= reach;
+}
+
+// A body that only rests on the block, or leans on it, is not inside it.
+bool is_inside(const EntityKind& kind, Vec3 feet, BlockPos pos) {
+  constexpr double kContact = 1e-6;
+  const auto overlaps = [](double low, double high, int cell) {
+    return low < cell + 1 - kContact && high > cell + kContact;
+  };
+  const double half = kind.width / 2;
+  return overlaps(feet.x - half, feet.x + half, pos.x) &&
+         overlaps(feet.y - half, feet.y + half, pos.y) &&
+         overlaps(feet.z, feet.z + kind.height, pos.z);
+}
+
+bool holds_a_body(const Simulation& simulation, MapId map, BlockPos pos) {
+  return std::ranges::any_of(
+      simulation.physics().bodies_touching(map, Box::of(pos)), [&](const Body& body) {
+        return is_inside(simulation.world().catalog()[body.kind], body.position, pos);
+      });
+}
+
+// `rule` says what the action takes, and `fitting` names all of that.
+EditRefusal wrong_substance(const Catalog& catalog, const std::string& name, const char* rule,
+                            std::span<const std::string_view> fitting) {
+  std::string reason = rule;
+  if (catalog.find_substance(name)) {
+    reason += ", and " + name + " is not one";
+  } else if (name.empty()) {
+    reason += ", and the edit names none";
+  } else {
+    reason = "there is no material or fluid named " + in_quotes(name) + suggestion(name, fitting);
+  }
+  return {EditVerdict::kWrongSubstance, std::move(reason)};
+}
+
+std::vector<std::string_view> solid_names(const Catalog& catalog) {
+  std::vector<std::string_view> names;
+  for (const Material& material : catalog.materials) {
+    if (material.solid) names.emplace_back(material.name);
+  }
+  return names;
+}
+
+Judgement judge_dig(MapId map, const Edit& edit, const Material& present) {
+  if (!present.solid)
+    return EditRefusal{EditVerdict::kWrongTarget, "there is nothing to dig there"};
+  return command::Fill{map, Box::of(edit.pos), {}};
+}
+
+Judgement judge_build(const Simulation& simulation, MapId map, const Edit& edit,
+                      const Material& present) {
+  const Catalog& catalog = simulation.world().catalog();
+  const std::optional<MaterialId> material = catalog.find_material(edit.substance);
+  if (!material || !catalog[*material].solid) {
+    return wrong_substance(catalog, edit.substance, "only a solid material can be built with",
+                           solid_names(catalog));
+  }
+  if (present.solid)
+    return EditRefusal{EditVerdict::kWrongTarget, "there is a block there already"};
+  if (holds_a_body(simulation, map, edit.pos)) {
+    return EditRefusal{EditVerdict::kBodyInTheWay, "a body is in the way"};
+  }
+  return command::Fill{map, Box::of(edit.pos), {*material}};
+}
+
+Judgement judge_pour(const Catalog& catalog, MapId map, const Edit& edit) {
+  const std::optional<FluidTypeId> fluid = catalog.find_fluid(edit.substance);
+  if (!fluid) {
+    return wrong_substance(catalog, edit.substance, "only a fluid can be poured",
+                           names_of(catalog.fluids));
+  }
+  return command::Pour{map, edit.pos, *fluid};
+}
+
+}  // namespace
+
+Judgement judge_edit(const Simulation& simulation, const Body& player, const Edit& edit,
+                     double reach) {
+  const World& world = simulation.world();
+  if (!within_reach(world.catalog(), player, edit.pos, reach)) {
+    return EditRefusal{EditVerdict::kOutOfReach, "that is out of reach"};
+  }
+  const std::optional<MaterialId> present = world.block_at(player.map, edit.pos);
+  if (!present) return EditRefusal{EditVerdict::kWrongTarget, "that is off the map, or not loaded"};
+  switch (edit.action) {
+    case EditAction::kDig:
+      return judge_dig(player.map, edit, world.catalog()[*present]);
+    case EditAction::kBuild:
+      return judge_build(simulation, player.map, edit, world.catalog()[*present]);
+    case EditAction::kPour:
+      return judge_pour(world.catalog(), player.map, edit);
+    case EditAction::kIgnite:
+      break;
+  }
+  return command::Ignite{.map = player.map, .x = edit.pos.x, .y = edit.pos.y, .z = edit.pos.z};
+}
+
+}  // namespace cindertide

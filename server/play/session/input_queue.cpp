@@ -1,0 +1,67 @@
+#include "server/play/session/input_queue.h"
+
+#include <algorithm>
+
+namespace cindertide {
+namespace {
+
+// A client's clock may be this much fast or slow, and still be followed exactly.
+constexpr double kFastClock = 0.01;
+constexpr double kSlowClock = 0.05;
+
+}  // namespace
+
+InputQueue::InputQueue(RateLimit::Clock::time_point now)
+    : pace_(kTicksPerSecond * (1 + kFastClock), kCapacity, now) {}
+
+std::size_t InputQueue::add(const message::Inputs& inputs) {
+  InputNumber number = inputs.first;
+  for (const Steering& steering : inputs.steerings) {
+    if (!last_added_ || is_after(number, *last_added_)) {
+      waiting_.push_back({number, steering});
+      last_added_ = number;
+    }
+    number = number + 1;
+  }
+  std::size_t dropped = 0;
+  for (; waiting_.size() > kCapacity; ++dropped) waiting_.pop_front();
+  return dropped;
+}
+
+InputQueue::Steps InputQueue::next(RateLimit::Clock::time_point now, bool asleep) {
+  // More unsteered steps change nothing in a body at rest, so they cannot be mispredicted. Its
+  // client may have paused for any time, so what it was behind is forgotten.
+  const bool at_rest = asleep && steering_ == Steering{};
+  if (at_rest) lag_ticks_ = 0;
+  Steps steps;
+  if (waiting_.empty() || !pace_.take(now)) {
+    steps.steering = without_input(at_rest);
+  } else {
+    if (waiting_.size() > kSlack && !may_end_a_rest() && pace_.take(now)) steps.extra = pop();
+    steps.steering = pop();
+    lag_ticks_ = std::max(0.0, lag_ticks_ - (steps.extra ? 1 : kSlowClock));
+    unattended_ = false;
+  }
+  steering_ = steps.steering;
+  return steps;
+}
+
+// Then the first needs a tick to itself, or the rest would not be seen.
+bool InputQueue::may_end_a_rest() const {
+  return waiting_[0].steering == Steering{} && waiting_[1].steering != Steering{};
+}
+
+Steering InputQueue::without_input(bool at_rest) {
+  unattended_ = unattended_ || at_rest || lag_ticks_ >= kMaxLagTicks;
+  if (!unattended_) ++lag_ticks_;
+  return {.paused = !unattended_};
+}
+
+Steering InputQueue::pop() {
+  const Numbered input = waiting_.front();
+  waiting_.pop_front();
+  last_applied_ = input.number;
+  return input.steering;
+}
+
+}  // namespace cindertide

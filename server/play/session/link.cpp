@@ -1,0 +1,116 @@
+#include "server/play/session/link.h"
+
+#include <utility>
+
+namespace cindertide {
+namespace {
+
+double cost_of(ByteView bytes) {
+  return static_cast<double>(bytes.size()) / Link::kBytesPerMessage;
+}
+
+}  // namespace
+
+Link::Link(const Inbound::Opened& opened, Moment now)
+    : Connection(opened),
+      last_heard_(now.tick),
+      stream_rate_(kMessagesPerSecond, kMessagesPerSecond * kBurstSeconds, now.time),
+      last_progress_(now.tick),
+      datagram_rate_(stream_rate_) {}
+
+std::vector<Message> Link::read_stream(ByteView bytes, Moment now) {
+  std::vector<Message> messages;
+  if (ending()) return messages;
+  reader_.feed(bytes);
+  for (double cost = cost_of(bytes); stream_rate_.take(now.time, cost); cost = 1) {
+    Result<std::optional<Message>> next = reader_.next();
+    if (!next) end(GoodbyeReason::kMalformed, next.error().message);
+    if (!next || !next->has_value()) return messages;
+    messages.push_back(**std::move(next));
+    last_heard_ = now.tick;
+  }
+  end(GoodbyeReason::kTooFast, "over the limit of " +
+                                   std::to_string(static_cast<int>(kMessagesPerSecond)) +
+                                   " messages a second");
+  return messages;
+}
+
+std::vector<Message> Link::read_datagram(const Datagram& datagram, Moment now,
+                                         SessionCounters& counters) {
+  std::vector<Message> messages;
+  const std::optional<DatagramChannel::Opened> opened =
+      udp_ ? udp_->open(datagram.bytes) : std::nullopt;
+  if (!opened) {
+    ++counters.datagrams_rejected;
+    return messages;
+  }
+  if (opened->newest) udp_peer_ = datagram.peer;
+  last_heard_ = now.tick;
+  last_datagram_ = now.tick;
+  for (ByteView rest = opened->payload; !rest.empty() && !ending();) {
+    Result<Message> message = read_message(rest);
+    if (!message) {
+      end(GoodbyeReason::kMalformed, message.error().message);
+    } else if (datagram_rate_.take(now.time, 1 + cost_of(message->body))) {
+      messages.push_back(*std::move(message));
+    } else {
+      ++counters.datagrams_over_rate;
+      break;
+    }
+  }
+  return messages;
+}
+
+void Link::excuse(std::chrono::steady_clock::duration stall) {
+  stream_rate_.excuse(stall);
+  datagram_rate_.excuse(stall);
+}
+
+void Link::check_silence(Tick now, int seconds) {
+  const std::uint64_t limit = static_cast<std::uint64_t>(seconds) * kTicksPerSecond;
+  const auto for_so_long = [&](const char* what) {
+    return what + std::to_string(seconds) + " s (net.silence_seconds)";
+  };
+  if (now - last_heard_ > limit) {
+    end(GoodbyeReason::kSilent, for_so_long("the client sent nothing for "));
+  } else if (in_flight_ > 0 && now - last_progress_ > limit) {
+    end(GoodbyeReason::kTooSlow, for_so_long("the client read nothing for "));
+  }
+}
+
+void Link::write(Bytes bytes, Tick now, Outbound& out) {
+  if (bytes.empty() && !ending()) return;
+  if (in_flight_ == 0) last_progress_ = now;
+  in_flight_ += bytes.size();
+  out.writes.push_back({id(), std::move(bytes), ending().has_value()});
+}
+
+void Link::drained(std::size_t bytes, Tick now) {
+  in_flight_ -= bytes;
+  last_progress_ = now;
+}
+
+void Link::open_udp(const UdpKeys& keys) { udp_.emplace(keys, DatagramChannel::End::kServer); }
+
+bool Link::uses_udp(Tick now) const {
+  return hears_udp_ && udp_ && udp_->can_seal() && last_datagram_ &&
+         now - *last_datagram_ <= kUdpPatience.count() * kTicksPerSecond;
+}
+
+void Link::send_datagrams(const std::vector<Message>& messages, Outbound& out) {
+  Bytes payload;
+  const auto flush = [&] {
+    if (!payload.empty() && udp_ && udp_->can_seal()) {
+      out.datagrams.push_back({udp_peer_, udp_->seal(payload)});
+    }
+    payload.clear();
+  };
+  for (const Message& message : messages) {
+    const std::size_t bytes = kMessageHeaderBytes + message.body.size();
+    if (payload.size() + bytes > kMaxDatagramPayloadBytes) flush();
+    append_message(payload, message);
+  }
+  flush();
+}
+
+}  // namespace cindertide

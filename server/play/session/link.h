@@ -1,0 +1,65 @@
+// One client's two transports, as the server sees them: messages out of bytes, and the limits on
+// both directions. It knows nothing of the world.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "protocol/wire/frame.h"
+#include "protocol/wire/session_messages.h"
+#include "server/play/login/connection.h"
+#include "server/play/session/counters.h"
+#include "server/play/session/rate_limit.h"
+
+namespace cindertide {
+
+class Link : public Connection {
+ public:
+  static constexpr std::size_t kMaxClientMessageBytes = 8192;
+  // On each transport. Every kBytesPerMessage bytes count as one message more.
+  static constexpr double kMessagesPerSecond = 600;
+  static constexpr double kBytesPerMessage = 256;
+  static constexpr double kBurstSeconds = 4;
+  // Handed to the network and not yet drained.
+  static constexpr std::size_t kWindowBytes = std::size_t{128} << 10U;
+
+  Link(const Inbound::Opened& opened, Moment now);
+
+  // These two end the link on what is malformed. Their messages are then of no use.
+  std::vector<Message> read_stream(ByteView bytes, Moment now);
+  std::vector<Message> read_datagram(const Datagram& datagram, Moment now,
+                                     SessionCounters& counters);
+  void excuse(std::chrono::steady_clock::duration stall);
+  // Ends the link if the client has said nothing, or read nothing, for that long.
+  void check_silence(Tick now, int seconds);
+
+  std::size_t stream_room() const { return kWindowBytes - std::min(kWindowBytes, in_flight_); }
+  // Once the link is ending, these are its last bytes.
+  void write(Bytes bytes, Tick now, Outbound& out);
+  void drained(std::size_t bytes, Tick now);
+
+  void open_udp(const UdpKeys& keys);
+  void set_hears_udp(bool hears) { hears_udp_ = hears; }
+  // Whether datagrams have lately passed both ways.
+  bool uses_udp(Tick now) const;
+  // To where the newest datagram came from. One must have come. They share datagrams.
+  void send_datagrams(const std::vector<Message>& messages, Outbound& out);
+
+ private:
+  Tick last_heard_;
+
+  FrameReader reader_{{.max_message_bytes = kMaxClientMessageBytes}};
+  RateLimit stream_rate_;
+  std::size_t in_flight_ = 0;
+  Tick last_progress_;
+
+  std::optional<DatagramChannel> udp_;
+  RateLimit datagram_rate_;
+  Endpoint udp_peer_;
+  std::optional<Tick> last_datagram_;
+  bool hears_udp_ = false;
+};
+
+}  // namespace cindertide

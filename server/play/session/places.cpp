@@ -1,0 +1,136 @@
+#include "server/play/session/places.h"
+
+#include "server/world/game/rights.h"
+#include "server/world/store/codec.h"
+#include "sim/generator/generator.h"
+#include "sim/physics/free_place.h"
+
+namespace cindertide {
+namespace {
+
+// From a body's id to its player's identity, from an identity to a Place, and from a Place's number
+// to its identity.
+constexpr const char* kBodiesTable = "player_bodies";
+constexpr const char* kPlacesTable = "player_places";
+constexpr const char* kOrderTable = "player_place_order";
+
+struct Place {
+  MapId map{};
+  Vec3 feet;
+  double health = 0;
+  // Later places have higher ones.
+  std::uint64_t number = 0;
+  // What was over the body. If the place is built on meanwhile, it returns to no room above this.
+  std::int32_t ceiling = 0;
+};
+
+std::optional<Place> place_of(const Game& game, std::string_view identity) {
+  const std::optional<std::string_view> saved = game.records().find(kPlacesTable, identity);
+  if (!saved) return std::nullopt;
+  const Result<Place> place = attempt([&] { return from_bytes<Place>(*saved); });
+  return place ? std::optional(*place) : std::nullopt;
+}
+
+// Anyone can be a new guest, so the places of those longest away make room.
+void keep_place(Game& game, const std::string& identity, const Body& body) {
+  const auto change = [&](const RecordChange& record) {
+    std::ignore = game.change_record(record, WhenFull::kKeep);
+  };
+  if (const std::optional<Place> old = place_of(game, identity))
+    change({kOrderTable, number_key(old->number)});
+  const Records::Table& order = game.records().table(kOrderTable);
+  const std::uint64_t number = order.empty() ? 0 : key_number(order.rbegin()->first) + 1;
+  if (order.size() >= kMaxPlaces) {
+    change({kPlacesTable, order.begin()->second});
+    change({kOrderTable, order.begin()->first});
+  }
+  change({kOrderTable, number_key(number), identity});
+  const std::int32_t ceiling = game.simulation().physics().ceiling_over(body);
+  change({kPlacesTable, identity,
+          to_bytes(Place{body.map, body.position, body.health, number, ceiling})});
+}
+
+// Ground that is laid over the spawn point, with only sky above, is where players are meant to
+// start, even if a region begins there.
+Result<Vec3> load_spawn_point(Game& game, const MapSpec& map) {
+  const Vec3 feet = spawn_point(map);
+  const BlockPos cell = block_of(feet);
+  const Result<Outcome> loaded = game.apply(command::Load{map.id, Box::of(cell)});
+  if (!loaded) return loaded.error();
+  const World& world = game.world();
+  const std::optional<BlockPos> top = world.top_block(map.id, cell.x, cell.y);
+  if (!top || top->z < cell.z) return feet;
+  bool all_solid = true;
+  for_each_cell({cell, *top}, [&](BlockPos pos) {
+    all_solid = all_solid && world.catalog()[world.block_at(map.id, pos).value_or(kAir)].solid;
+  });
+  return all_solid ? Vec3{feet.x, feet.y, top->z + 1.0} : feet;
+}
+
+std::optional<Vec3> load_safe_place(Game& game, const Place& place, EntityKindId kind,
+                                    std::string_view identity) {
+  const World& world = game.world();
+  const MapSpec* map = world.find_map(place.map);
+  if (map == nullptr) return std::nullopt;
+  const Shape shape = Shape::of(world.catalog()[kind]);
+  const Box footprint = cells_of(shape, {place.feet.x, place.feet.y, 0}).clipped(map->bounds());
+  if (!game.apply(command::Load{place.map, footprint})) return std::nullopt;
+  const std::optional<Vec3> feet =
+      game.simulation().physics().safe_place(kind, place.map, place.feet, place.ceiling);
+  // A vault may have been built and protected over the place itself.
+  const bool is_lifted_in =
+      feet && is_buried(world, place.map, shape, place.feet) &&
+      region_against(game, std::string(identity), place.map, feet_cell(*feet)) != nullptr;
+  return is_lifted_in ? std::nullopt : feet;
+}
+
+// If there is no safe place to return to, the body stays at the spawn point.
+void return_to_place(Game& game, EntityId body, EntityKindId kind, std::string_view identity) {
+  const std::optional<Place> place = place_of(game, identity);
+  if (!place) return;
+  if (const std::optional<Vec3> feet = load_safe_place(game, *place, kind, identity)) {
+    std::ignore = game.apply(command::Teleport{body, place->map, *feet});
+  }
+  std::ignore = game.apply(command::SetHealth{body, place->health});
+}
+
+}  // namespace
+
+Result<Body> spawn_player(Game& game, std::string_view identity, const MapSpec* landing) {
+  const std::optional<EntityKindId> kind = game.world().catalog().find_entity_kind("player");
+  if (!kind) return Error{"the configuration has no [[entity]] named \"player\""};
+  const MapSpec& map = landing != nullptr ? *landing : game.world().maps().front();
+  const Result<Vec3> feet = load_spawn_point(game, map);
+  if (!feet) return feet.error();
+  const Result<Outcome> spawned =
+      game.apply(command::Spawn{.kind = *kind, .map = map.id, .position = *feet, .safely = true});
+  if (!spawned) return spawned.error();
+  const EntityId body = spawned->entity;
+  const Status noted = game.change_record(
+      {kBodiesTable, number_key(raw(body)), std::string(identity)}, WhenFull::kKeep);
+  if (!noted) {
+    std::ignore = game.apply(command::Despawn{body});
+    return noted.error();
+  }
+  if (landing == nullptr) return_to_place(game, body, *kind, identity);
+  return game.simulation().physics().find(body).value();
+}
+
+void retire_player(Game& game, EntityId body) {
+  const std::string key = number_key(raw(body));
+  const std::string identity(game.records().find(kBodiesTable, key).value_or(""));
+  if (const std::optional<Body> last = game.simulation().physics().find(body)) {
+    if (!identity.empty()) keep_place(game, identity, *last);
+    std::ignore = game.apply(command::Despawn{body});
+  }
+  std::ignore = game.change_record({kBodiesTable, key, std::nullopt}, WhenFull::kKeep);
+}
+
+void retire_stranded_players(Game& game) {
+  const Records::Table stranded = game.records().table(kBodiesTable);
+  for (const auto& [key, identity] : stranded) {
+    retire_player(game, static_cast<EntityId>(key_number(key)));
+  }
+}
+
+}  // namespace cindertide

@@ -1,0 +1,118 @@
+// A player in the world: a body, the columns around it, and the inputs and edits that wait for it.
+// It knows nothing of connections.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/config/settings.h"
+#include "server/play/login/gate.h"
+#include "server/play/session/column_loader.h"
+#include "server/play/session/counters.h"
+#include "server/play/session/edit_rules.h"
+#include "server/play/session/input_queue.h"
+#include "server/play/session/link.h"
+#include "server/play/session/talk.h"
+#include "server/world/game/history.h"
+#include "server/world/replication/replicator.h"
+
+namespace cindertide {
+
+// What all players share.
+struct Stage {
+  Game& game;
+  NetSettings settings;
+  ColumnLoader columns;
+  int resume_seconds = 0;
+  // For operators' commands from chat.
+  ConsoleOptions console;
+  Log log;
+  SessionCounters counters;
+  RateLimit chat_rate = shared_chat_rate();
+  bool allow_plaintext = false;
+};
+
+// What a connection is to its player.
+struct Terminal {
+  ViewerId viewer{};
+  std::string address;
+  // Whether nobody can have read the key or token on its way.
+  bool is_trusted = false;
+};
+
+class Player {
+ public:
+  // How long an edit waits for the input that it follows.
+  static constexpr std::uint64_t kEditWaitTicks = kTicksPerSecond / 4;
+
+  // Takes over the body, and removes it at the end.
+  Player(Stage& stage, const Body& body, const Visitor& visitor, const Terminal& terminal,
+         Moment now);
+  ~Player();
+  Player(const Player&) = delete;
+  Player& operator=(const Player&) = delete;
+
+  EntityId entity() const { return entity_; }
+  const std::string& name() const { return author_.name; }
+  const std::string& identity() const { return author_.identity; }
+  // Nearest first.
+  const std::vector<ColumnAddress>& view() const { return view_; }
+
+  // Others see it from the next attach().
+  void rename(std::string name) { author_.name = std::move(name); }
+  // The viewer must be fresh, and last until detach().
+  void attach(const Terminal& terminal);
+  // Forgets the inputs and edits of that connection.
+  void detach(Moment now);
+
+  // Tells the game's rules, once. The destructor does so too.
+  void take_leave();
+
+  void add_inputs(const message::Inputs& inputs);
+  void add_edit(message::EditRequest request, Moment now);
+  Talk& talk() { return talk_; }
+  void excuse(std::chrono::steady_clock::duration stall);
+
+  // Before each step: moves the view, makes the edits that are due, and steers. False if the body
+  // is gone.
+  bool act(Moment now);
+  // The body as it stands, if it is still there, and the last input that moved it.
+  std::optional<Body> body() const;
+  std::optional<InputNumber> last_input() const { return inputs_.last_applied(); }
+  // To send once what they changed is published. An acceptance waits until its edit is durable, so
+  // a later refusal may pass it.
+  std::vector<message::EditResult> take_results();
+
+ private:
+  struct WaitingEdit {
+    message::EditRequest request;
+    Tick deadline{};
+  };
+
+  void follow(const Body& body);
+  void make_edits(const Body& body, Tick now);
+  std::optional<EditRefusal> make_edit(const Body& body, const Edit& edit);
+  void answer(EditNumber number, std::optional<EditRefusal> refusal);
+
+  Stage& stage_;
+  EntityId entity_;
+  Author author_;
+  bool has_left_ = false;
+  std::optional<Terminal> terminal_;
+  std::vector<ColumnAddress> view_;
+  // The first of those. Each tick reads it, and this saves a miss in the cache.
+  ColumnAddress middle_;
+  InputQueue inputs_;
+  Steering steering_;
+  RateLimit edit_rate_;
+  Talk talk_;
+  std::deque<WaitingEdit> edits_;
+  std::vector<message::EditResult> results_;
+  std::deque<std::pair<SaveMark, EditNumber>> accepted_;
+};
+
+}  // namespace cindertide

@@ -1,0 +1,71 @@
+// Every player in the world, with a connection or waiting for one, and one for each identity.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "server/play/session/player.h"
+
+namespace cindertide {
+
+class Session;
+
+struct Seat {
+  Seat(Stage& stage, const Body& body, const Visitor& visitor, const Terminal& terminal, Moment now)
+      : player(stage, body, visitor, terminal, now) {}
+
+  Player player;
+  // Null while the player is dropped.
+  Session* session = nullptr;
+  std::string resume_key;
+  // As they last logged in.
+  Visitor login;
+};
+
+class Seats {
+ public:
+  explicit Seats(Stage& stage) : stage_(stage) {}
+
+  std::size_t size() const { return seats_.size(); }
+  std::size_t connected() const { return seats_.size() - dropped_.size(); }
+  // Each gives null if there is none.
+  Seat* find(EntityId player);
+  Seat* find_identity(const std::string& identity);
+  Seat* find_resume_key(const std::string& key);
+
+  // The identity must have no seat. The caller gives it a session.
+  Seat& add(const Body& body, const Visitor& visitor, const Terminal& terminal, Moment now);
+  // The old key stops working.
+  void issue_resume_key(Seat& seat);
+  // Keeps the player for login.resume_seconds. An address has at most net.max_per_address waiting.
+  void drop(Seat& seat, const Endpoint& from, Moment now);
+  void reconnect(Seat& seat, const Terminal& terminal);
+  void remove(Seat& seat);
+  // Removes whoever dropped first from that address. False if nobody did.
+  bool evict_dropped(const Endpoint& from);
+  void remove_all_dropped();
+
+  // Before each step. Dropped players stand still, until their time is up.
+  void act_for_dropped(Moment now);
+
+ private:
+  struct Dropped {
+    Seat* seat = nullptr;
+    Endpoint::Address host{};
+    Tick since{};
+  };
+
+  void give_up(Seat& seat);
+
+  Stage& stage_;
+  std::map<EntityId, Seat> seats_;
+  std::map<std::string, Seat*> by_identity_;
+  // By the key's fingerprint.
+  std::map<std::string, Seat*> by_resume_key_;
+  // Oldest first.
+  std::vector<Dropped> dropped_;
+};
+
+}  // namespace cindertide

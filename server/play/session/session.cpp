@@ -1,0 +1,279 @@
+#include "server/play/session/session.h"
+
+#include <algorithm>
+
+#include "protocol/wire/audit.h"
+#include "server/base/names.h"
+#include "server/base/text.h"
+#include "server/world/game/addresses.h"
+#include "server/world/game/roster.h"
+
+namespace cindertide {
+namespace {
+
+static_assert(kMaxEntityMessageBytes <= kMaxDatagramPayloadBytes);
+
+// The replicator bounds the world's share of a stream, far below this. The rest is answers.
+constexpr std::size_t kMaxQueuedBytes = std::size_t{4} << 20U;
+// A write costs far more than its bytes, and in a crowd every tick has news for everyone. So
+// players take turns, unless one waits for an answer.
+constexpr std::uint64_t kWritesPerTick = 100;
+constexpr std::uint64_t kMaxWritePeriodTicks = 12;
+// In a crowd, even looking at a client is dear, so that is left to the ticks of its snapshots.
+constexpr std::size_t kCrowdPlayers = 200;
+constexpr std::uint64_t kCrowdTurnTicks = 3;
+constexpr std::size_t kEntityDataBytesPerTick = 2048;
+
+std::optional<std::string> fault_in_name(std::string_view name) {
+  if (name.size() > kMaxNameBytes) {
+    return "a name may have at most " + std::to_string(kMaxNameBytes) + " bytes";
+  }
+  if (const Status plain = check_name_characters(name); !plain)
+    return "a name " + plain.error().message;
+  return std::nullopt;
+}
+
+Bytes framed(Tick tick, const SessionMessage& message) {
+  FrameWriter writer;
+  writer.write(tick, encode_session_message(message));
+  return writer.take();
+}
+
+}  // namespace
+
+Session::~Session() {
+  if (viewer_) stage_.game.replicator().remove_viewer(*viewer_);
+}
+
+std::string Session::describe() const { return label_ + " at " + to_string(link_.peer()); }
+
+void Session::receive_stream(ByteView bytes, Moment now) {
+  for (const Message& message : link_.read_stream(bytes, now)) handle(message, now, nullptr);
+}
+
+void Session::receive_datagram(const Datagram& datagram, Moment now, Outbound& out) {
+  for (const Message& message : link_.read_datagram(datagram, now, stage_.counters)) {
+    handle(message, now, &out);
+  }
+}
+
+void Session::excuse(std::chrono::steady_clock::duration stall) {
+  link_.excuse(stall);
+  if (player_) player_->excuse(stall);
+}
+
+void Session::handle(const Message& message, Moment now, Outbound* udp_replies) {
+  if (link_.ending() || (player_ && stage_.game.roster().is_dismissed(player_->entity()))) return;
+  Status handled = Ok{};
+  if (player_ && message.carries_world()) {
+    handled = stage_.game.replicator().receive(viewer(), message);
+  } else if (Result<SessionMessage> decoded = decode_session_message(message); !decoded) {
+    handled = decoded.error();
+  } else if (const auto* goodbye = std::get_if<message::Goodbye>(&*decoded)) {
+    link_.end(GoodbyeReason::kLeft, goodbye->text.empty() ? "" : in_quotes(goodbye->text));
+  } else if (!(player_ ? play(*player_, *decoded, now, udp_replies) : greet(*decoded))) {
+    handled = Error{message_label(message.type) + " is out of place"};
+  }
+  if (!handled) link_.end(GoodbyeReason::kMalformed, handled.error().message);
+}
+
+bool Session::greet(const SessionMessage& message) {
+  const auto* hello = std::get_if<message::Hello>(&message);
+  if (hello == nullptr || hello_) return false;
+  const std::string_view name = trimmed(hello->name);
+  if (hello->version != kProtocolVersion) {
+    link_.end(GoodbyeReason::kWrongVersion,
+              "the server speaks protocol version " + std::to_string(kProtocolVersion) +
+                  ", and the client version " + std::to_string(hello->version));
+  } else if (std::optional<std::string> fault = fault_in_name(name)) {
+    link_.end(GoodbyeReason::kBadName, *std::move(fault));
+  } else {
+    hello_ = *hello;
+    hello_->name = name;
+  }
+  return true;
+}
+
+bool Session::play(Player& player, SessionMessage& message, Moment now, Outbound* udp_replies) {
+  if (const auto* inputs = std::get_if<message::Inputs>(&message)) {
+    player.add_inputs(*inputs);
+    return true;
+  }
+  if (const auto* ping = std::get_if<message::Ping>(&message)) {
+    link_.set_hears_udp(ping->hears_udp);
+    const message::Pong pong{ping->stamp, static_cast<std::uint32_t>(now.tick),
+                             static_cast<std::uint32_t>(stage_.game.recent_tick_time().count())};
+    if (udp_replies == nullptr) {
+      send(pong);
+    } else if (std::exchange(last_udp_pong_, now.tick) != now.tick) {
+      link_.send_datagrams({encode_session_message(pong)}, *udp_replies);
+    }
+    return true;
+  }
+  if (udp_replies != nullptr) return false;
+  if (auto* request = std::get_if<message::EditRequest>(&message)) {
+    player.add_edit(std::move(*request), now);
+    return true;
+  }
+  if (const auto* chat = std::get_if<message::Chat>(&message)) {
+    player.talk().say(*chat, now.time);
+    return true;
+  }
+  if (const auto* own = std::get_if<message::GameMessage>(&message)) {
+    player.talk().pass_on(*own, now.time);
+    return true;
+  }
+  if (!std::holds_alternative<message::AuditRequest>(message)) return false;
+  if (!audit_) audit_.emplace(player.view().rbegin(), player.view().rend());
+  return true;
+}
+
+void Session::send_away(message::Transfer transfer) {
+  link_.end(GoodbyeReason::kTransferred, "to " + transfer.server);
+  transfer_ = std::move(transfer);
+}
+
+Terminal Session::open_terminal() {
+  return {viewer_.emplace(stage_.game.replicator().add_viewer()),
+          address_label(link_.peer().address), stage_.allow_plaintext || link_.is_private()};
+}
+
+void Session::join(Player& player, message::Welcome welcome, Moment now, Outbound& out) {
+  // A script may have removed the body already, which act() finds.
+  const Body body = player.body().value_or(Body{});
+  const NetSettings& settings = stage_.settings;
+  welcome.name = player.name();
+  welcome.identity = player.identity();
+  welcome.entity = player.entity();
+  welcome.map = body.map;
+  welcome.position = body.position;
+  welcome.reach = settings.reach;
+  welcome.edits_per_second = static_cast<std::uint32_t>(settings.edits_per_second);
+  welcome.resume_seconds = static_cast<std::uint32_t>(stage_.resume_seconds);
+  link_.write(framed(now.tick, welcome), now.tick, out);
+  link_.open_udp(welcome.udp);
+  reporter_ = StateReporter(now.tick);
+  player_ = &player;
+  label_ = "player " + in_quotes(player.name()) + " (" + player.identity() + ")";
+  if (hello().wants_players) stage_.game.roster().add_list_reader(player.entity());
+  hello_.reset();
+}
+
+void Session::act(Moment now) {
+  if (link_.ending()) return;
+  const NetSettings& settings = stage_.settings;
+  if (player_) {
+    link_.check_silence(now.tick, settings.silence_seconds);
+    if (!player_->act(now)) link_.end(GoodbyeReason::kNoBody, "the player's body was removed");
+  } else if (!hello_ &&
+             now.tick - opened_ >
+                 static_cast<std::uint64_t>(settings.handshake_seconds) * kTicksPerSecond) {
+    link_.end(GoodbyeReason::kHandshakeTimeout, "no Hello came within " +
+                                                    std::to_string(settings.handshake_seconds) +
+                                                    " s (net.handshake_seconds)");
+  }
+}
+
+std::uint64_t Session::turn_ticks() const {
+  return stage_.game.players() < kCrowdPlayers ? 1 : kCrowdTurnTicks;
+}
+
+void Session::flush(Tick now, std::size_t& audit_budget, Outbound& out) {
+  if (player_ && !link_.ending() && !answered_ && (raw(now) + raw(viewer())) % turn_ticks() != 0)
+    return;
+  if (player_) {
+    for (message::EditResult& result : player_->take_results()) send(std::move(result));
+    if (stage_.game.replicator().queued_bytes(viewer()) > kMaxQueuedBytes) {
+      link_.end(GoodbyeReason::kTooSlow, "the client asks for more than it reads");
+    }
+  }
+  if (const std::optional<message::Goodbye>& goodbye = link_.ending()) {
+    link_.write(last_bytes(*goodbye, now), now, out);
+  } else if (player_) {
+    send_world(now, out);
+    // Only a stream with room to spare has carried all of the fluid.
+    if (link_.stream_room() > 0) continue_audit(*player_, audit_budget);
+  }
+}
+
+void Session::send(const SessionMessage& message) {
+  stage_.game.replicator().send(viewer(), encode_session_message(message));
+  answered_ = true;
+}
+
+void Session::send_world(Tick now, Outbound& out) {
+  Replicator& replicator = stage_.game.replicator();
+  const ViewerId viewer = this->viewer();
+  const bool by_udp = link_.uses_udp(now);
+  const std::uint64_t turn = turn_ticks();
+  if (replicator.queued_bytes(viewer) < link_.stream_room()) {
+    replicator.send_entity_data(viewer, kEntityDataBytesPerTick * turn);
+  }
+  // A snapshot that queued behind others would be stale when it arrived.
+  if (by_udp || replicator.queued_bytes(viewer) < link_.stream_room()) {
+    std::vector<Message> latest = replicator.take_entities(viewer);
+    add_state(*player_, now, latest);
+    if (by_udp) {
+      link_.send_datagrams(latest, out);
+    } else {
+      for (const Message& message : latest) replicator.send(viewer, message);
+      answered_ = answered_ || !latest.empty();
+    }
+  }
+  const std::uint64_t period =
+      std::min(turn * (1 + (stage_.game.players() / kWritesPerTick / turn)), kMaxWritePeriodTicks);
+  if (std::exchange(answered_, false) || audit_ || (raw(now) + raw(viewer)) % period == 0) {
+    link_.write(replicator.take_stream(viewer, link_.stream_room()), now, out);
+  }
+}
+
+void Session::add_state(const Player& player, Tick now, std::vector<Message>& latest) {
+  const std::optional<Body> body = player.body();
+  if (!body) return;
+  const message::PlayerState state{static_cast<std::uint32_t>(now),
+                                   player.last_input(),
+                                   {body->kind, body->map, body->position, body->velocity}};
+  const StateReporter::Route route = reporter_.route(state, now, !latest.empty(), body->asleep);
+  if (route == StateReporter::Route::kLatest) latest.push_back(encode_session_message(state));
+  if (route == StateReporter::Route::kStream) send(state);
+}
+
+void Session::continue_audit(const Player& player, std::size_t& budget) {
+  if (!audit_) return;
+  const Simulation& simulation = stage_.game.simulation();
+  const Replicator& replicator = stage_.game.replicator();
+  const auto is_held = [&](ColumnAddress column) { return replicator.holds(viewer(), column); };
+  for (; !audit_->empty() && budget > 0; audit_->pop_back()) {
+    if (!is_held(audit_->back())) continue;
+    --budget;
+    message::AuditColumn audit =
+        audit_column(simulation.world(), simulation.fires(), audit_->back());
+    for (std::size_t z = 0; z < audit.fluid.size(); ++z) {
+      const ChunkAddress chunk{audit.column.map, audit.column.x, audit.column.y,
+                               static_cast<int>(z)};
+      if (replicator.fluid_is_moving(chunk)) audit.fluid[z] = 0;
+    }
+    send(std::move(audit));
+  }
+  if (!audit_->empty()) return;
+  const auto held = std::ranges::count_if(player.view(), is_held);
+  send(message::AuditEnd{static_cast<std::uint32_t>(held)});
+  audit_.reset();
+}
+
+// The stream may have been cut inside a frame, so the goodbye must follow all that is queued.
+Bytes Session::last_bytes(const message::Goodbye& goodbye, Tick now) {
+  if (goodbye.reason == GoodbyeReason::kConnectionLost) return {};
+  if (!has_joined()) {
+    FrameWriter writer;
+    if (transfer_) writer.write(now, encode_session_message(*transfer_));
+    writer.write(now, encode_session_message(goodbye));
+    return writer.take();
+  }
+  if (transfer_) send(*transfer_);
+  Replicator& replicator = stage_.game.replicator();
+  send(goodbye);
+  return replicator.take_stream(viewer(), replicator.queued_bytes(viewer()));
+}
+
+}  // namespace cindertide

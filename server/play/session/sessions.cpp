@@ -1,0 +1,280 @@
+#include "server/play/session/sessions.h"
+
+#include <bit>
+#include <map>
+#include <utility>
+
+#include "server/play/commands/own_files.h"
+#include "server/play/session/admission.h"
+#include "server/play/session/crossing.h"
+#include "server/play/session/places.h"
+#include "server/play/transfer/transfers.h"
+#include "server/world/game/roster.h"
+
+namespace cindertide {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t kAuditColumnsPerTick = 8;
+// A gap between ticks that is longer than this was a stall of the server's.
+constexpr std::chrono::milliseconds kStall{250};
+// Anyone can open a connection, so lines about those that never joined are rationed.
+constexpr double kStrangerLinesPerSecond = 2;
+constexpr double kStrangerLinesBurst = 30;
+constexpr std::uint64_t kColumnWarningTicks = std::uint64_t{60} * kTicksPerSecond;
+
+std::uint64_t key_of(const UdpToken& token) { return std::bit_cast<std::uint64_t>(token); }
+
+ConsoleOptions chat_console(const Settings& settings, const SessionCounters& counters) {
+  return {.style = ReplyStyle::kText,
+          .moves_time = false,
+          .folder = settings.listeners.admin.folder,
+          .confined = true,
+          .net_counts = [&counters] { return named_counts(counters); },
+          .vet = refuse_own_files(settings.listeners.admin)};
+}
+
+}  // namespace
+
+class Sessions::State {
+ public:
+  State(Game& game, const Settings& settings, Log log)
+      : stage_{game,
+               settings.net,
+               ColumnLoader(game, settings.simulation.max_loaded_columns),
+               settings.login.resume_seconds,
+               {},
+               std::move(log)},
+        admission_(stage_, seats_, settings) {
+    stage_.console = chat_console(settings, stage_.counters);
+    stage_.allow_plaintext = settings.listeners.allow_plaintext;
+    retire_stranded_players(game);
+  }
+
+  Outbound tick(const Inbound& inbound, Clock::time_point time) {
+    Outbound out;
+    set_time(time);
+    receive(inbound, out);
+    dismiss();
+    if (Transfers* transfers = stage_.game.transfers()) transfers->tick(crossing_);
+    // Last, so that whoever left in this batch has made room.
+    for (const Inbound::Opened& opened : inbound.opened) check_room(clients_.at(opened.connection));
+    admit(out);
+    stage_.game.roster().send_player_lists();
+    for (auto& [id, client] : clients_) client.session.act(now_);
+    seats_.act_for_dropped(now_);
+    load_columns();
+    stage_.game.set_players(seats_.connected());
+    stage_.game.tick();
+    flush(out);
+    return out;
+  }
+
+  Outbound stop() {
+    for (auto& [id, client] : clients_) {
+      client.session.link().end(GoodbyeReason::kServerStopping, "the server is stopping");
+    }
+    stage_.game.publish();
+    Outbound out;
+    flush(out);
+    seats_.remove_all_dropped();
+    return out;
+  }
+
+  Credentials& credentials() { return admission_.credentials(); }
+  const SessionCounters& counters() const { return stage_.counters; }
+
+ private:
+  struct Client {
+    Client(Stage& stage, const Inbound::Opened& opened, Moment now) : session(stage, opened, now) {}
+
+    Session session;
+    // Whether it counts toward its address's limit.
+    bool has_room = false;
+    std::optional<UdpToken> token;
+  };
+
+  void set_time(Clock::time_point time) {
+    if (const Clock::duration gap = time - now_.time; gap > kStall) {
+      for (auto& [id, client] : clients_) client.session.excuse(gap);
+    }
+    now_ = {time, stage_.game.simulation().tick()};
+  }
+
+  template <typename Event, typename Handle>
+  void dispatch(const std::vector<Event>& events, Handle handle) {
+    for (const Event& event : events) {
+      const auto found = clients_.find(event.connection);
+      if (found == clients_.end()) continue;
+      handle(found->second.session, event);
+      if (const auto& goodbye = found->second.session.link().ending())
+        vacate(found->second, goodbye->reason);
+    }
+  }
+
+  void receive(const Inbound& inbound, Outbound& out) {
+    for (const Inbound::Opened& opened : inbound.opened) {
+      clients_.try_emplace(opened.connection, stage_, opened, now_);
+    }
+    dispatch(inbound.drained, [&](Session& session, const Inbound::Drained& drained) {
+      session.link().drained(drained.bytes, now_.tick);
+    });
+    dispatch(inbound.received, [&](Session& session, const Inbound::Received& received) {
+      session.receive_stream(received.bytes, now_);
+    });
+    stage_.counters.datagrams_dropped += inbound.datagrams_dropped;
+    for (const Datagram& datagram : inbound.datagrams) {
+      const std::optional<UdpToken> token = token_of(datagram.bytes);
+      if (const auto found = token ? by_token_.find(key_of(*token)) : by_token_.end();
+          found != by_token_.end()) {
+        found->second->receive_datagram(datagram, now_, out);
+      } else {
+        ++stage_.counters.datagrams_rejected;
+      }
+    }
+    dispatch(inbound.ended, [](Session& session, const Inbound::Ended& ended) {
+      session.link().end(GoodbyeReason::kConnectionLost, ended.cause);
+    });
+  }
+
+  void check_room(Client& client) {
+    Link& link = client.session.link();
+    if (link.ending()) return;
+    const auto neighbours = per_host_.find(link.peer().host());
+    if (neighbours != per_host_.end() && neighbours->second >= stage_.settings.max_per_address) {
+      link.end(GoodbyeReason::kAddressFull, "this address has its limit of " +
+                                                std::to_string(stage_.settings.max_per_address) +
+                                                " connections (net.max_per_address)");
+    } else if (connections_ - by_token_.size() >= kMaxHandshakes) {
+      link.end(GoodbyeReason::kServerFull, "too many clients are joining at once");
+    } else {
+      client.has_room = true;
+      ++per_host_[link.peer().host()];
+      ++connections_;
+    }
+  }
+
+  void dismiss() {
+    for (auto& [player, goodbye] : stage_.game.roster().take_dismissals()) {
+      Seat* seat = seats_.find(player);
+      if (seat == nullptr) continue;
+      if (seat->session != nullptr) {
+        seat->session->link().end(goodbye.reason, std::move(goodbye.text));
+        seat->session->release_player();
+      }
+      seats_.remove(*seat);
+    }
+  }
+
+  void admit(Outbound& out) {
+    if (connections_ == by_token_.size()) return;
+    std::size_t spent = 0;
+    for (auto next = clients_.begin(); next != clients_.end() && spent < kJoinsPerTick; ++next) {
+      Client& client = next->second;
+      if (!client.session.wants_to_join() || admission_.holds(client.session)) continue;
+      if (admission_.waits_for_keys(client.session, now_)) continue;
+      spent += admission_.cost_of(client.session);
+      UdpKeys keys = random_udp_keys();
+      while (by_token_.contains(key_of(keys.token))) keys = random_udp_keys();
+      const bool resumes = !client.session.hello().resume_key.empty();
+      if (!admission_.admit(client.session, keys, now_, out)) continue;
+      client.token = keys.token;
+      by_token_.emplace(key_of(keys.token), &client.session);
+      stage_.log(LogLevel::kInfo, client.session.describe() + (resumes ? " resumed" : " joined"));
+    }
+  }
+
+  // For a client whose link is ending. It may remove a body.
+  void vacate(Client& client, GoodbyeReason reason) {
+    Session& session = client.session;
+    if (Seat* seat =
+            session.player() != nullptr ? seats_.find(session.player()->entity()) : nullptr) {
+      session.release_player();
+      if (is_drop(reason) && stage_.resume_seconds > 0) {
+        seats_.drop(*seat, session.link().peer(), now_);
+      } else {
+        seats_.remove(*seat);
+      }
+    }
+    if (const auto token = std::exchange(client.token, std::nullopt))
+      by_token_.erase(key_of(*token));
+    if (std::exchange(client.has_room, false)) {
+      const auto host = per_host_.find(client.session.link().peer().host());
+      if (--host->second == 0) per_host_.erase(host);
+      --connections_;
+    }
+  }
+
+  void load_columns() {
+    stage_.columns.update();
+    if (stage_.columns.is_full() &&
+        stage_.counters.ticks_at_column_limit++ % kColumnWarningTicks == 0) {
+      stage_.log(LogLevel::kWarning,
+                 "players wait for land: raise sim.max_loaded_columns, or lower net.view_radius");
+    }
+  }
+
+  // The budgets of a tick are shared, so each tick starts with a different client.
+  void flush(Outbound& out) {
+    const Tick tick = stage_.game.simulation().tick();
+    std::size_t audit_budget = kAuditColumnsPerTick;
+    std::vector<std::pair<ConnectionId, GoodbyeReason>> ended;
+    auto next = clients_.upper_bound(first_served_);
+    for (std::size_t served = 0; served < clients_.size(); ++served, ++next) {
+      if (next == clients_.end()) next = clients_.begin();
+      if (served == 0) first_served_ = next->first;
+      Session& session = next->second.session;
+      session.flush(tick, audit_budget, out);
+      if (const std::optional<message::Goodbye>& goodbye = session.link().ending()) {
+        record_end(session, *goodbye);
+        ended.emplace_back(next->first, goodbye->reason);
+      }
+    }
+    // This removes bodies, and the world may not change while streams are being taken.
+    for (const auto& [id, reason] : ended) {
+      vacate(clients_.at(id), reason);
+      clients_.erase(id);
+    }
+    stage_.game.set_players(seats_.connected());
+  }
+
+  void record_end(Session& session, const message::Goodbye& goodbye) {
+    ++stage_.counters.goodbyes[raw(goodbye.reason)];
+    const bool is_news =
+        session.has_joined() ||
+        (goodbye.reason != GoodbyeReason::kConnectionLost && stranger_lines_.take(now_.time));
+    stage_.log(is_news ? LogLevel::kInfo : LogLevel::kDebug,
+               session.describe() + " is gone (" + std::string(name_of(goodbye.reason)) + ")" +
+                   (goodbye.text.empty() ? "" : ": " + goodbye.text));
+  }
+
+  Stage stage_;
+  Moment now_;
+  RateLimit stranger_lines_{kStrangerLinesPerSecond, kStrangerLinesBurst, {}};
+  std::map<ConnectionId, Client> clients_;
+  // After the clients, so that the players go first, while their viewers still exist.
+  Seats seats_{stage_};
+  Crossing crossing_{stage_, seats_};
+  Admission admission_;
+  // Every client that has joined.
+  HashMap<std::uint64_t, Session*> by_token_;
+  std::map<Endpoint::Address, std::size_t> per_host_;
+  std::size_t connections_ = 0;
+  ConnectionId first_served_{};
+};
+
+Sessions::Sessions(Game& game, const Settings& settings, Log log)
+    : state_(std::make_unique<State>(game, settings, std::move(log))) {}
+Sessions::~Sessions() = default;
+
+Outbound Sessions::tick(const Inbound& inbound, Clock::time_point now) {
+  return state_->tick(inbound, now);
+}
+Outbound Sessions::stop() { return state_->stop(); }
+void Sessions::replace_credentials(const LoginSettings& settings) {
+  state_->credentials().replace(settings);
+}
+const SessionCounters& Sessions::counters() const { return state_->counters(); }
+
+}  // namespace cindertide

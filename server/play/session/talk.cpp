@@ -1,0 +1,125 @@
+#include "server/play/session/talk.h"
+
+#include <algorithm>
+
+#include "server/base/text.h"
+#include "server/play/session/player.h"
+#include "server/world/game/rights.h"
+#include "server/world/game/roster.h"
+#include "server/world/game/rules.h"
+
+namespace cindertide {
+namespace {
+
+constexpr char kCommandMark = '/';
+constexpr int kMaxReplyLines = 200;
+constexpr int kChatLinesPerSecond = 2;
+constexpr int kChatBurstLines = 10;
+constexpr int kSharedChatLinesPerSecond = 50;
+constexpr int kSharedChatBurstLines = 200;
+constexpr int kGameMessagesPerSecond = 60;
+constexpr int kGameMessageBurst = 240;
+
+std::string over_rate(int per_second, std::string_view what) {
+  return "over the limit of " + std::to_string(per_second) + " " + std::string(what);
+}
+
+}  // namespace
+
+RateLimit shared_chat_rate() { return {kSharedChatLinesPerSecond, kSharedChatBurstLines, {}}; }
+
+Talk::Talk(Stage& stage, EntityId player, Clock::time_point now)
+    : stage_(stage),
+      player_(player),
+      chat_rate_(kChatLinesPerSecond, kChatBurstLines, now),
+      message_rate_(kGameMessagesPerSecond, kGameMessageBurst, now) {}
+
+void Talk::say(const message::Chat& chat, Clock::time_point now) {
+  std::string text(trimmed(chat.text));
+  if (text.empty()) return;
+  std::optional<std::string> refusal = refuse_chat(text, now);
+  if (!refusal && text.starts_with(kCommandMark)) {
+    refusal = run_command(text.substr(1));
+    if (!refusal) return;
+  }
+  if (refusal) {
+    ++stage_.counters.chat_refused;
+    if (!refusal->empty()) tell(*std::move(refusal));
+    return;
+  }
+  ++stage_.counters.chat_lines;
+  Roster& roster = stage_.game.roster();
+  roster.broadcast(message::Chat{std::move(text), player_, roster.entries().at(player_).name});
+}
+
+std::optional<std::string> Talk::refuse_chat(const std::string& text, Clock::time_point now) {
+  const std::string unsent = "your line was not sent: ";
+  if (const Status fits = check_chat_size(text); !fits) return unsent + fits.error().message;
+  if (!is_plain_text(text)) return unsent + "chat must be UTF-8, with no control characters";
+  if (!chat_rate_.take(now)) return unsent + over_rate(kChatLinesPerSecond, "lines a second");
+  // A broken script must not keep an operator from reloading it.
+  const bool is_order =
+      text.starts_with(kCommandMark) &&
+      is_operator(stage_.game, stage_.game.roster().entries().at(player_).identity);
+  if (Rules* rules = is_order ? nullptr : stage_.game.rules()) {
+    if (std::optional<std::string> refusal = rules->judge_chat(player_, text)) return refusal;
+  }
+  if (text.starts_with(kCommandMark) || stage_.chat_rate.take(now)) return std::nullopt;
+  return unsent + over_rate(kSharedChatLinesPerSecond, "lines a second from all players");
+}
+
+std::optional<std::string> Talk::run_command(std::string_view line) {
+  const Roster::Entry speaker = stage_.game.roster().entries().at(player_);
+  if (!is_operator(stage_.game, speaker.identity)) return "only an operator may run commands";
+  if (!may_command_) {
+    return "an operator on another machine may run commands only over TLS (tls.certificate, "
+           "net.allow_plaintext)";
+  }
+  if (!console_) {
+    ConsoleOptions options = stage_.console;
+    options.author = {"operator", speaker.name, speaker.identity};
+    console_.emplace(stage_.game, std::move(options));
+  }
+  stage_.log(LogLevel::kInfo, "operator " + speaker.identity + ": " + printable(line));
+  if (console_->submit(line, [this](const Reply& reply) { tell_lines(reply.text); }))
+    return std::nullopt;
+  return "/help lists the commands";
+}
+
+void Talk::pass_on(const message::GameMessage& message, Clock::time_point now) {
+  Status allowed = check_size(message, kMaxGameDataBytesToServer);
+  if (allowed && !is_plain_text(message.name)) {
+    allowed = Error{"its name must be UTF-8, with no control characters"};
+  }
+  if (allowed && !message_rate_.take(now)) {
+    allowed = Error{over_rate(kGameMessagesPerSecond, "messages a second")};
+  }
+  if (!allowed) {
+    ++stage_.counters.game_messages_refused;
+    tell("a game message was dropped: " + allowed.error().message);
+  } else if (Rules* rules = stage_.game.rules()) {
+    rules->received(player_, message);
+  }
+}
+
+void Talk::excuse(Clock::duration stall) {
+  chat_rate_.excuse(stall);
+  message_rate_.excuse(stall);
+}
+
+void Talk::tell_lines(std::string_view text) {
+  for (int lines = 0; !text.empty(); ++lines) {
+    if (lines == kMaxReplyLines) return tell("the rest of the reply is too long for chat");
+    std::size_t size = std::min({text.find('\n'), text.size(), kMaxChatBytes});
+    while (size > 1 && size < text.size() && utf8_length(text.substr(size)) == 0) --size;
+    tell(std::string(text.substr(0, size)));
+    text.remove_prefix(size);
+    if (text.starts_with('\n')) text.remove_prefix(1);
+  }
+}
+
+void Talk::tell(std::string text) {
+  stage_.game.roster().send(player_, message::Chat{std::move(text)});
+}
+
+}  // namespace cindertide

@@ -1,0 +1,51 @@
+// What one player says: chat for everyone, an operator's commands, and messages for the game's
+// rules.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "protocol/wire/session_messages.h"
+#include "server/play/commands/console.h"
+#include "server/play/session/rate_limit.h"
+
+namespace cindertide {
+
+struct Stage;
+
+// Of all players together, since each line is sent to each of them.
+RateLimit shared_chat_rate();
+
+class Talk {
+ public:
+  using Clock = RateLimit::Clock;
+
+  Talk(Stage& stage, EntityId player, Clock::time_point now);
+
+  // A refusal goes back to the player as a line of chat from the server.
+  // Whether an operator's rights count on the present connection.
+  bool may_command() const { return may_command_; }
+  void set_may_command(bool may) { may_command_ = may; }
+
+  void say(const message::Chat& chat, Clock::time_point now);
+  void pass_on(const message::GameMessage& message, Clock::time_point now);
+  void excuse(Clock::duration stall);
+
+ private:
+  std::optional<std::string> refuse_chat(const std::string& text, Clock::time_point now);
+  // Nothing if it ran, or else why not.
+  std::optional<std::string> run_command(std::string_view line);
+  void tell(std::string text);
+  void tell_lines(std::string_view text);
+
+  Stage& stage_;
+  EntityId player_;
+  bool may_command_ = false;
+  RateLimit chat_rate_;
+  RateLimit message_rate_;
+  // Made for an operator's first command.
+  std::optional<Console> console_;
+};
+
+}  // namespace cindertide

@@ -1,0 +1,2 @@
+find_package(nlohmann_json REQUIRED)
+cindertide_module(PUBLIC server_world_game PRIVATE server_base_auth nlohmann_json::nlohmann_json)

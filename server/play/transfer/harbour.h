@@ -1,0 +1,73 @@
+// What the two ends of a transfer share within one server, and what they keep in its records.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "protocol/wire/session_messages.h"
+#include "server/config/settings.h"
+#include "server/play/transfer/letter.h"
+#include "server/world/game/game.h"
+
+namespace cindertide {
+
+// By identity: the name of the server that the player went to.
+inline constexpr const char* kAwayTable = "transfer.away";
+// By identity: a committed trip that its target has not confirmed.
+inline constexpr const char* kOutboxTable = "transfer.outbox";
+// By identity: a trip that has arrived, and whose player has had no body yet.
+inline constexpr const char* kLandingTable = "transfer.landing";
+
+// What transfers need of the sessions.
+class Seating {
+ public:
+  struct Remains {
+    std::string resume_key;
+    // As the script's leave hook left it.
+    std::string script_data;
+  };
+
+  Seating() = default;
+  virtual ~Seating() = default;
+  Seating(const Seating&) = delete;
+  Seating& operator=(const Seating&) = delete;
+
+  virtual std::size_t free_seats() const = 0;
+  virtual bool is_seated(const std::string& identity) const = 0;
+  // Ends the connection, and keeps the player to be resumed. False if there is no connection.
+  virtual bool send_away(EntityId player, const message::Transfer& transfer) = 0;
+  // Removes the player at once, if there is one, and with them the script's values.
+  virtual Remains unseat(const std::string& identity) = 0;
+};
+
+struct Harbour {
+  Game& game;
+  TransferSettings settings;
+  Log log;
+  std::uint64_t sent = 0;
+  std::uint64_t received = 0;
+  std::uint64_t failed = 0;
+
+  Tick now() const { return game.simulation().tick(); }
+};
+
+constexpr std::uint64_t ticks_in(int seconds) {
+  return static_cast<std::uint64_t>(seconds) * kTicksPerSecond;
+}
+
+// Null if there is no such map.
+const MapSpec* find_destination(const World& world, const Destination& destination);
+
+// Makes this server the home of a committed trip's player, who must have no seat. A failure
+// changes nothing.
+Status unpack(Game& game, const Trip& trip);
+// The trip of a player who has arrived, and has had no body yet.
+std::optional<Trip> find_landing(const Game& game, const std::string& identity);
+
+// It needs no room, so it cannot fail.
+void erase_record(Game& game, const char* table, const std::string& key);
+
+}  // namespace cindertide

@@ -1,0 +1,49 @@
+// Hands players to other servers, and takes them from others. It has no socket and no clock.
+// docs/fleets.md has the protocol.
+#pragma once
+
+#include <utility>
+
+#include "server/play/transfer/arrivals.h"
+#include "server/play/transfer/departures.h"
+
+namespace cindertide {
+
+// For the thread that owns the game, which finds it by Game::transfers() while it lives.
+class Transfers {
+ public:
+  Transfers(Game& game, const TransferSettings& settings, Log log)
+      : harbour_{game, settings, std::move(log)} {
+    game.set_transfers(this);
+  }
+  ~Transfers() { harbour_.game.set_transfers(nullptr); }
+  Transfers(const Transfers&) = delete;
+  Transfers& operator=(const Transfers&) = delete;
+
+  Arrivals& arrivals() { return arrivals_; }
+  Departures& departures() { return departures_; }
+
+  // Before clients are admitted.
+  void tick(Seating& seating) {
+    departures_.tick(seating);
+    arrivals_.tick(seating);
+  }
+  // Tickets that the old one signed are then void, so their players stay at the source.
+  void replace_secret(std::string secret) { harbour_.settings.secret = std::move(secret); }
+  // Whether stopping now would interrupt one.
+  bool busy() const { return departures_.unsettled() > 0 || arrivals_.busy(); }
+  // For `status`.
+  std::map<std::string, std::uint64_t> counts() const {
+    return {{"sent", harbour_.sent},
+            {"received", harbour_.received},
+            {"failed", harbour_.failed},
+            {"unsettled", departures_.unsettled()}};
+  }
+
+ private:
+  Harbour harbour_;
+  Arrivals arrivals_{harbour_};
+  Departures departures_{harbour_};
+};
+
+}  // namespace cindertide

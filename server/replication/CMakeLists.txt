@@ -1,1 +1,0 @@
-cindertide_module(PUBLIC protocol_client sim_tick)

@@ -1,4 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-# The C++ build raises errors as exceptions. The C build's longjmp would skip destructors.
-pkg_check_modules(LUA REQUIRED IMPORTED_TARGET GLOBAL lua5.4-c++)
-cindertide_module(PUBLIC server_game PRIVATE server_admin nlohmann_json::nlohmann_json PkgConfig::LUA)

@@ -1,1 +1,0 @@
-cindertide_module(PUBLIC protocol_wire server_admin server_game server_replication server_transfer)

@@ -1,0 +1,103 @@
+#include "server/world/game/rights.h"
+
+#include <algorithm>
+#include <array>
+
+#include "server/base/auth/secrets.h"
+#include "server/base/names.h"
+#include "server/world/game/addresses.h"
+
+namespace cindertide {
+namespace {
+
+// A record's key starts with one of these, so that no identity can pass for an address.
+constexpr char kAddressMark = 'a';
+constexpr char kIdentityMark = 'i';
+// From an alias to the identity.
+constexpr const char* kAliasTable = "guest_aliases";
+
+std::string table_of(RightsList list) {
+  static constexpr std::array<const char*, 3> kTables{"bans", "allowed", "operators"};
+  return kTables.at(raw(list));
+}
+
+std::string key_of(const Party& party) {
+  return (party.is_address ? kAddressMark : kIdentityMark) + party.text;
+}
+
+// A folded name can be too long for a key, so this has its hash.
+std::string key_of(RightsList list, const GuestAlias& alias) {
+  return table_of(list) + ' ' + alias.address + ' ' + fingerprint(folded_name(alias.name));
+}
+
+Status remove_aliases(Game& game, RightsList list, const std::string& identity) {
+  const std::string prefix = table_of(list);
+  std::vector<std::string> keys;
+  for (const auto& [key, target] : game.records().table(kAliasTable)) {
+    if (target == identity && key.starts_with(prefix)) keys.push_back(key);
+  }
+  for (const std::string& key : keys) {
+    if (Status removed = game.change_record({kAliasTable, key}); !removed) return removed;
+  }
+  return Ok{};
+}
+
+bool owns(const Region& region, const std::string& identity) {
+  return region.owner == identity || std::ranges::count(region.other_owners, identity) > 0;
+}
+
+}  // namespace
+
+std::optional<std::string_view> find_listed(const Game& game, RightsList list, const Party& party) {
+  return game.records().find(table_of(list), key_of(party));
+}
+
+std::optional<std::string_view> find_listed_address(const Game& game, RightsList list,
+                                                    std::string_view address) {
+  if (game.records().table(table_of(list)).empty()) return std::nullopt;
+  for (const std::string& range : ranges_around(address)) {
+    if (const auto note = find_listed(game, list, {range, true})) return note;
+  }
+  return std::nullopt;
+}
+
+Status set_listed(Game& game, RightsList list, const Party& party,
+                  std::optional<std::string> note) {
+  if (!note && !party.is_address) {
+    if (Status removed = remove_aliases(game, list, party.text); !removed) return removed;
+  }
+  return game.change_record({table_of(list), key_of(party), std::move(note)});
+}
+
+std::vector<std::pair<Party, std::string_view>> all_listed(const Game& game, RightsList list) {
+  std::vector<std::pair<Party, std::string_view>> entries;
+  for (const auto& [key, note] : game.records().table(table_of(list))) {
+    entries.emplace_back(Party{key.substr(1), key.starts_with(kAddressMark)}, note);
+  }
+  return entries;
+}
+
+Status set_alias(Game& game, RightsList list, const GuestAlias& alias,
+                 std::optional<std::string> identity) {
+  return game.change_record({kAliasTable, key_of(list, alias), std::move(identity)});
+}
+
+std::optional<std::string> find_alias(const Game& game, RightsList list, const GuestAlias& alias) {
+  const auto identity = game.records().find(kAliasTable, key_of(list, alias));
+  return identity ? std::optional(std::string(*identity)) : std::nullopt;
+}
+
+bool is_operator(const Game& game, const std::string& identity) {
+  return find_listed(game, RightsList::kOperators, {identity}).has_value();
+}
+
+const Region* region_against(const Game& game, const std::string& identity, MapId map,
+                             BlockPos pos) {
+  if (!game.world().is_shielded(map, pos)) return nullptr;
+  for (const Region* region : game.simulation().protection().regions_touching(map, Box::of(pos))) {
+    if (!owns(*region, identity)) return region;
+  }
+  return nullptr;
+}
+
+}  // namespace cindertide

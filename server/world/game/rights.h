@@ -1,0 +1,52 @@
+// Bans, the allow list and the operators, which are records kept with the world; and who may edit
+// in a protected region.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "server/world/game/game.h"
+
+namespace cindertide {
+
+enum class RightsList : std::uint8_t { kBans, kAllowed, kOperators };
+
+// An identity, or the label of an address or a range.
+struct Party {
+  std::string text;
+  bool is_address = false;
+};
+
+// The note beside the party, such as a ban's reason, if it is on the list.
+std::optional<std::string_view> find_listed(const Game& game, RightsList list, const Party& party);
+// The same for one address, which a listed range may hold.
+std::optional<std::string_view> find_listed_address(const Game& game, RightsList list,
+                                                    std::string_view address);
+// With no note, it is taken off the list, with its aliases.
+Status set_listed(Game& game, RightsList list, const Party& party, std::optional<std::string> note);
+std::vector<std::pair<Party, std::string_view>> all_listed(const Game& game, RightsList list);
+
+// A guest who shows no key has a new identity at each login. So a listed identity may have an
+// alias, by which the list also applies to the guests who ask for that name from that address.
+struct GuestAlias {
+  std::string name;
+  // Empty for every address.
+  std::string address;
+};
+
+// With no identity, the alias is removed.
+Status set_alias(Game& game, RightsList list, const GuestAlias& alias,
+                 std::optional<std::string> identity);
+// The identity that it stands for.
+std::optional<std::string> find_alias(const Game& game, RightsList list, const GuestAlias& alias);
+
+bool is_operator(const Game& game, const std::string& identity);
+// A region around a loaded cell that this identity does not own. Null if there is none.
+const Region* region_against(const Game& game, const std::string& identity, MapId map,
+                             BlockPos pos);
+
+}  // namespace cindertide

@@ -1,0 +1,179 @@
+#include "server/world/game/script_data.h"
+
+#include <vector>
+
+#include "server/world/game/roster.h"
+
+namespace cindertide {
+namespace {
+
+// In each, one record holds all the fields of its owner.
+constexpr const char* kEntityTable = "script_entities";
+// By identity.
+constexpr const char* kPlayerTable = "script_players";
+
+constexpr std::string_view kExportTag = "CTP1";
+constexpr std::size_t kLengthBytes = 8;
+
+void append_part(std::string& bytes, std::string_view part) {
+  bytes.append(number_key(part.size())).append(part);
+}
+
+std::optional<std::string_view> take_part(std::string_view& bytes) {
+  if (bytes.size() < kLengthBytes || key_number(bytes) > bytes.size() - kLengthBytes) return {};
+  const std::string_view part = bytes.substr(kLengthBytes, key_number(bytes));
+  bytes.remove_prefix(kLengthBytes + part.size());
+  return part;
+}
+
+std::string encode(const EntityFields& fields) {
+  std::string bytes;
+  for (const auto& [key, value] : fields) {
+    append_part(bytes, key);
+    append_part(bytes, value);
+  }
+  return bytes;
+}
+
+std::optional<EntityFields> decode(std::optional<std::string_view> bytes) {
+  if (!bytes) return std::nullopt;
+  EntityFields fields;
+  while (!bytes->empty()) {
+    const auto key = take_part(*bytes);
+    const auto value = key ? take_part(*bytes) : std::nullopt;
+    if (!value) return std::nullopt;
+    fields.emplace_hint(fields.end(), *key, *value);
+  }
+  return fields;
+}
+
+struct Slot {
+  const char* table;
+  std::string key;
+};
+
+Slot entity_slot(EntityId entity) { return {kEntityTable, number_key(raw(entity))}; }
+
+// No identity is empty, so the slot of a body that is no player holds nothing.
+Slot player_slot(Game& game, EntityId player) {
+  const Roster::Entry* entry = game.roster().find(player);
+  return {kPlayerTable, entry != nullptr ? entry->identity : ""};
+}
+
+EntityFields read(const Game& game, const Slot& slot) {
+  return decode(game.records().find(slot.table, slot.key)).value_or(EntityFields{});
+}
+
+RecordChange change_for(const Slot& slot, const EntityFields& fields) {
+  return {slot.table, slot.key, fields.empty() ? std::nullopt : std::optional(encode(fields))};
+}
+
+// False if that changes nothing.
+bool assign(EntityFields& fields, const std::string& key, std::optional<std::string> value) {
+  if (!value) return fields.erase(key) > 0;
+  const auto [field, is_new] = fields.try_emplace(key);
+  return std::exchange(field->second, *value) != *value || is_new;
+}
+
+Status check_player_size(const EntityFields& fields) {
+  std::size_t bytes = 0;
+  for (const auto& [key, value] : fields) bytes += key.size() + value.size();
+  if (fields.size() <= kMaxPlayerKeys && bytes <= kMaxPlayerDataBytes) return Ok{};
+  return Error{"a player's values may have at most " + std::to_string(kMaxPlayerKeys) +
+               " keys and " + std::to_string(kMaxPlayerDataBytes) + " bytes"};
+}
+
+Status check_exists(const Game& game, EntityId entity) {
+  if (game.simulation().physics().find(entity)) return Ok{};
+  return Error{"there is no entity " + std::to_string(raw(entity))};
+}
+
+Status check_is_player(Game& game, EntityId player) {
+  if (game.roster().find(player) != nullptr) return Ok{};
+  return Error{"there is no player " + std::to_string(raw(player))};
+}
+
+}  // namespace
+
+std::string export_player_data(Game& game, EntityId player) {
+  std::string bytes(kExportTag);
+  append_part(bytes, encode(player_data(game, player)));
+  append_part(bytes, encode(entity_data(game, player)));
+  return bytes;
+}
+
+Status import_player_data(Game& game, EntityId player, std::string_view bytes) {
+  const Error damaged{"the player's script data is damaged, or from a newer version"};
+  if (!bytes.starts_with(kExportTag)) return damaged;
+  bytes.remove_prefix(kExportTag.size());
+  const std::optional<EntityFields> own = decode(take_part(bytes));
+  const std::optional<EntityFields> shown = decode(take_part(bytes));
+  if (!own || !shown || !bytes.empty()) return damaged;
+  const RecordChange own_change = change_for(player_slot(game, player), *own);
+  const RecordChange shown_change = change_for(entity_slot(player), *shown);
+  Status done = check_is_player(game, player);
+  if (done) done = check_exists(game, player);
+  if (done) done = check_player_size(*own);
+  if (done) done = check_size(*shown);
+  if (done) done = game.records().check(shown_change);
+  if (done) done = game.change_record(own_change);
+  if (done) done = game.change_record(shown_change, WhenFull::kKeep);
+  if (done) game.replicator().set_entity_data({player, *shown});
+  return done;
+}
+
+void forget_player_data(Game& game, EntityId player) {
+  std::ignore = game.change_record(change_for(player_slot(game, player), {}), WhenFull::kKeep);
+}
+
+EntityFields player_data(Game& game, EntityId player) {
+  return read(game, player_slot(game, player));
+}
+
+Status set_player_data(Game& game, EntityId player, const std::string& key,
+                       std::optional<std::string> value) {
+  Status done = check_is_player(game, player);
+  EntityFields fields = player_data(game, player);
+  if (!done || !assign(fields, key, std::move(value))) return done;
+  done = check_player_size(fields);
+  return done ? game.change_record(change_for(player_slot(game, player), fields)) : done;
+}
+
+EntityFields entity_data(const Game& game, EntityId entity) {
+  return read(game, entity_slot(entity));
+}
+
+Status set_entity_data(Game& game, EntityId entity, const std::string& key,
+                       std::optional<std::string> value) {
+  Status done = check_exists(game, entity);
+  EntityFields fields = entity_data(game, entity);
+  if (!done || !assign(fields, key, std::move(value))) return done;
+  done = check_size(fields);
+  if (done) done = game.change_record(change_for(entity_slot(entity), fields));
+  if (done) game.replicator().set_entity_data({entity, std::move(fields)});
+  return done;
+}
+
+void forget_data(Game& game, std::span<const EntityId> removed) {
+  for (const EntityId id : removed) {
+    const Slot slot = entity_slot(id);
+    // An erasure breaks no limit.
+    if (game.records().find(slot.table, slot.key))
+      std::ignore = game.change_record(change_for(slot, {}), WhenFull::kKeep);
+  }
+}
+
+void restore_data(Game& game) {
+  std::vector<EntityId> gone;
+  for (const auto& [key, value] : game.records().table(kEntityTable)) {
+    const auto id = static_cast<EntityId>(key_number(key));
+    if (!check_exists(game, id)) gone.push_back(id);
+  }
+  forget_data(game, gone);
+  for (const auto& [key, value] : game.records().table(kEntityTable)) {
+    const auto id = static_cast<EntityId>(key_number(key));
+    game.replicator().set_entity_data({id, entity_data(game, id)});
+  }
+}
+
+}  // namespace cindertide

@@ -1,0 +1,41 @@
+// What scripts keep with a world: their own values, each player's, and the data on entities.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "protocol/wire/session_messages.h"
+#include "server/world/game/game.h"
+
+namespace cindertide {
+
+inline constexpr std::size_t kMaxScriptKeyBytes = 256;
+// Of one player: the keys and values together, and how many there are.
+inline constexpr std::size_t kMaxPlayerDataBytes = 65536;
+inline constexpr std::size_t kMaxPlayerKeys = 1024;
+
+// The table of records that holds a script's own values.
+inline constexpr std::string_view kScriptTable = "script";
+
+// A player's values, and the data on their body, as bytes for another server. Neither needs a
+// script to be loaded. Importing replaces both, and a failure changes nothing.
+std::string export_player_data(Game& game, EntityId player);
+Status import_player_data(Game& game, EntityId player, std::string_view bytes);
+
+void forget_player_data(Game& game, EntityId player);
+// In both setters, no value erases the key.
+EntityFields player_data(Game& game, EntityId player);
+Status set_player_data(Game& game, EntityId player, const std::string& key,
+                       std::optional<std::string> value);
+EntityFields entity_data(const Game& game, EntityId entity);
+Status set_entity_data(Game& game, EntityId entity, const std::string& key,
+                       std::optional<std::string> value);
+
+// Drops what belonged to bodies that are gone.
+void forget_data(Game& game, std::span<const EntityId> removed);
+// At start-up: does the same, and hands the rest to the replicator.
+void restore_data(Game& game);
+
+}  // namespace cindertide

@@ -1,0 +1,1 @@
+cindertide_module(PUBLIC protocol_wire sim_tick)

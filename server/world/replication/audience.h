@@ -1,0 +1,116 @@
+// Who wants and who holds each column, and who knows each fire. Changes find their viewers here.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "server/world/replication/chunk_encoding.h"
+#include "server/world/replication/replicator.h"
+
+namespace cindertide {
+
+struct ViewedColumn;
+
+// One viewer's part in one column.
+struct Interest {
+  ViewedColumn* column = nullptr;
+  // Its place in the view.
+  std::size_t rank = 0;
+  bool held = false;
+  // A bit for each chunk whose fluid the viewer is behind on, and for each by more than one change.
+  std::uint32_t stale_fluid = 0;
+  std::uint32_t far_behind = 0;
+};
+
+struct Viewer {
+  FrameWriter stream;
+  // How many of the stream's oldest bytes are columns and fluid, which are not backlog.
+  std::size_t bulk_bytes = 0;
+  // How many more bytes fluid has had than columns, while both were waiting.
+  std::int64_t fluid_lead_bytes = 0;
+  // Set when its backlog passes the limit, until Audience::reset_laggards.
+  bool lagging = false;
+  // The last of Audience's broadcasts that reached it.
+  std::uint64_t last_broadcast = 0;
+
+  // Nearest first. Each column before `next_rank` is held, or not loaded.
+  std::vector<ColumnAddress> view;
+  std::size_t next_rank = 0;
+  HashMap<ColumnAddress, Interest> interests;
+  // The columns with stale fluid, longest waiting first.
+  std::deque<ColumnAddress> stale_columns;
+  HashSet<FireId> fires;
+
+  std::size_t backlog_bytes() const { return stream.size() - bulk_bytes; }
+  bool holds(ColumnAddress column) const {
+    const auto found = interests.find(column);
+    return found != interests.end() && found->second.held;
+  }
+};
+
+struct ViewedColumn {
+  ColumnAddress address;
+  std::vector<Viewer*> wanters;
+  std::vector<Viewer*> holders;
+  // Empty from its loading until its first snapshot.
+  std::vector<ChunkEncoding> chunks;
+  bool check_due = false;
+};
+
+class Audience {
+ public:
+  Audience(Tick tick, std::size_t max_backlog_bytes)
+      : tick_(tick), max_backlog_bytes_(max_backlog_bytes) {}
+
+  // The tick of the frames written from now on.
+  void set_tick(Tick tick) { tick_ = tick; }
+  Tick tick() const { return tick_; }
+
+  // The view must have no repeats.
+  void set_view(Viewer& viewer, std::vector<ColumnAddress> view);
+  // Forgets the viewer, so that it can be destroyed.
+  void remove(Viewer& viewer);
+  // Null if nobody wants it.
+  ViewedColumn* find(ColumnAddress address) const;
+  // Null if nobody holds it.
+  ViewedColumn* find_held(ColumnAddress address) const;
+  const HashMap<ColumnAddress, std::unique_ptr<ViewedColumn>>& columns() const { return columns_; }
+
+  static void hold(Viewer& viewer, Interest& interest);
+  // Tells a viewer that holds the column to forget it. It will be sent again if it can be.
+  void drop(Viewer& viewer, ColumnAddress address);
+  void column_loaded(ColumnAddress address) const;
+  void column_unloaded(ColumnAddress address);
+
+  // The viewer has been told of the fire, so it must be told of its end.
+  void introduce(Viewer& viewer, FireId fire);
+  void end_fire(FireId fire);
+
+  void tell(Viewer& viewer, const Message& message);
+  void tell_holders(const ViewedColumn& column, const Message& message);
+  // The holders of any of the columns, once each. was_gathered() knows them until the next call.
+  std::vector<Viewer*> gather_holders(std::span<const ColumnAddress> addresses);
+  bool was_gathered(const Viewer& viewer) const { return viewer.last_broadcast == broadcasts_; }
+
+  // Takes every column from the viewers whose backlog has passed the limit. Call it after
+  // each change that was told, since a change must reach a viewer whole or not at all.
+  void reset_laggards();
+  std::uint64_t resets() const { return resets_; }
+
+ private:
+  static void release(Viewer& viewer, Interest& interest);
+  void release_all(Viewer& viewer);
+
+  Tick tick_;
+  std::size_t max_backlog_bytes_;
+  HashMap<ColumnAddress, std::unique_ptr<ViewedColumn>> columns_;
+  HashMap<FireId, std::vector<Viewer*>> fire_viewers_;
+  std::vector<Viewer*> laggards_;
+  std::uint64_t broadcasts_ = 0;
+  std::uint64_t resets_ = 0;
+};
+
+}  // namespace cindertide

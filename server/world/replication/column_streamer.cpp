@@ -1,0 +1,91 @@
+#include "server/world/replication/column_streamer.h"
+
+#include <algorithm>
+
+namespace cindertide {
+
+Bytes ColumnStreamer::take(Viewer& viewer, std::size_t budget_bytes) {
+  while (viewer.stream.size() < budget_bytes && write_next(viewer, budget_bytes != kNoBudget)) {
+    viewer.bulk_bytes = viewer.stream.size();
+  }
+  Bytes bytes = viewer.stream.take(budget_bytes);
+  viewer.bulk_bytes -= std::min(viewer.bulk_bytes, bytes.size());
+  return bytes;
+}
+
+// Columns and fluid share the room equally, so that a river cannot keep the land from arriving.
+bool ColumnStreamer::write_next(Viewer& viewer, bool rationed) {
+  const std::size_t before = viewer.stream.size();
+  const auto written = [&] { return static_cast<std::int64_t>(viewer.stream.size() - before); };
+  std::int64_t& lead = viewer.fluid_lead_bytes;
+  if (lead <= 0 && write_fluid(viewer)) {
+    lead += written();
+    return true;
+  }
+  if (write_column(viewer, rationed)) {
+    lead = viewer.stale_columns.empty() ? 0 : lead - written();
+    return true;
+  }
+  lead = 0;
+  return write_fluid(viewer);
+}
+
+bool ColumnStreamer::write_column(Viewer& viewer, bool rationed) {
+  for (; viewer.next_rank < viewer.view.size(); ++viewer.next_rank) {
+    const ColumnAddress address = viewer.view[viewer.next_rank];
+    Interest& interest = viewer.interests.at(address);
+    const Column* column = interest.held ? nullptr : simulation_.world().find_column(address);
+    if (column == nullptr) continue;
+    if (!afford(*column, *interest.column, rationed)) return false;
+
+    std::vector<PackedChunk> packed;
+    packed.reserve(column->chunks.size());
+    for (const Chunk& chunk : column->chunks) {
+      packed.push_back(interest.column->chunks[chunk.address.z].pack(chunk));
+    }
+    const EncodedColumn snapshot = encode_snapshot(*column, packed, simulation_.fires());
+    viewer.stream.write(audience_.tick(), snapshot.message);
+    for (const FireId fire : snapshot.fires) audience_.introduce(viewer, fire);
+    Audience::hold(viewer, interest);
+    ++columns_sent_;
+    return true;
+  }
+  return false;
+}
+
+bool ColumnStreamer::afford(const Column& column, ViewedColumn& viewed, bool rationed) {
+  const bool spent = rationed && compressed_since_publish_ >= chunks_per_publish_;
+  if (viewed.chunks.empty()) {
+    if (spent) return false;
+    viewed.chunks = std::vector<ChunkEncoding>(column.chunks.begin(), column.chunks.end());
+  }
+  std::size_t work = 0;
+  for (const Chunk& chunk : column.chunks) {
+    work += viewed.chunks[chunk.address.z].work_to_pack(chunk);
+  }
+  if (work > 0 && spent) return false;
+  compressed_since_publish_ += work;
+  chunks_compressed_ += work;
+  return true;
+}
+
+bool ColumnStreamer::write_fluid(Viewer& viewer) {
+  if (viewer.stale_columns.empty()) return false;
+  const ColumnAddress address = viewer.stale_columns.front();
+  viewer.stale_columns.pop_front();
+  Interest& interest = viewer.interests.at(address);
+  for_each_bit(interest.stale_fluid, [&](int z) {
+    ChunkEncoding& chunk = interest.column->chunks[z];
+    if (has_bit(interest.far_behind, z)) {
+      viewer.stream.write(audience_.tick(),
+                          chunk.whole_fluid({address.map, address.x, address.y, z}));
+    } else {
+      viewer.stream.write(audience_.tick(), chunk.fluid_change());
+    }
+  });
+  interest.stale_fluid = 0;
+  interest.far_behind = 0;
+  return true;
+}
+
+}  // namespace cindertide

@@ -1,0 +1,37 @@
+// Fills the room that changes leave in a viewer's stream with the columns and fluid that it lacks.
+#pragma once
+
+#include <cstdint>
+
+#include "server/world/replication/audience.h"
+
+namespace cindertide {
+
+class ColumnStreamer {
+ public:
+  ColumnStreamer(const Simulation& simulation, Audience& audience, std::size_t chunks_per_publish)
+      : simulation_(simulation), audience_(audience), chunks_per_publish_(chunks_per_publish) {}
+
+  void renew_allowance() { compressed_since_publish_ = 0; }
+  Bytes take(Viewer& viewer, std::size_t budget_bytes);
+
+  std::uint64_t columns_sent() const { return columns_sent_; }
+  std::uint64_t chunks_compressed() const { return chunks_compressed_; }
+
+ private:
+  // These three are false if there is nothing that they may write.
+  bool write_next(Viewer& viewer, bool rationed);
+  bool write_column(Viewer& viewer, bool rationed);
+  bool write_fluid(Viewer& viewer);
+  // Counts the compression that the column's snapshot needs, unless that must wait.
+  bool afford(const Column& column, ViewedColumn& viewed, bool rationed);
+
+  const Simulation& simulation_;
+  Audience& audience_;
+  std::size_t chunks_per_publish_;
+  std::size_t compressed_since_publish_ = 0;
+  std::uint64_t columns_sent_ = 0;
+  std::uint64_t chunks_compressed_ = 0;
+};
+
+}  // namespace cindertide

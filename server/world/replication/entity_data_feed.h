@@ -1,0 +1,28 @@
+// Keeps one viewer's copy of the entities' data up to date: the latest of each, and only in view.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "server/world/replication/entity_index.h"
+
+namespace cindertide {
+
+class EntityDataFeed {
+ public:
+  // Its data changed, or it may have entered or left the view.
+  void recheck(EntityId id);
+  // Those that have waited longest go first. The last message may pass the budget.
+  std::vector<Message> take(const EntityIndex& index, const EntityFeed& feed,
+                            std::size_t budget_bytes);
+
+ private:
+  std::deque<EntityId> queue_;
+  HashSet<EntityId> queued_;
+  // The stamps of the data that the viewer has.
+  HashMap<EntityId, std::uint64_t> told_;
+};
+
+}  // namespace cindertide

@@ -1,0 +1,202 @@
+#include "server/world/replication/event_router.h"
+
+#include <array>
+#include <cmath>
+#include <map>
+#include <optional>
+
+#include "protocol/wire/column_hash.h"
+#include "sim/core/topology.h"
+
+namespace cindertide {
+namespace {
+
+// Hashing a column takes about a tenth of a millisecond.
+constexpr int kMaxChecksPerPublish = 2;
+
+BlockPos place_of(BlockPos pos) { return pos; }
+BlockPos place_of(const BorderIgnition& ignition) { return ignition.cell; }
+
+// Calls visit(column, items) for each held column, in address order, with the items that lie in it.
+template <typename Item, typename Visit>
+void for_each_held_column(const Audience& audience, MapId map, const std::vector<Item>& items,
+                          Visit visit) {
+  std::map<ColumnAddress, std::vector<Item>> groups;
+  for (const Item& item : items) {
+    const ColumnAddress address = column_of(map, place_of(item));
+    if (audience.find_held(address) != nullptr) groups[address].push_back(item);
+  }
+  for (auto& [address, group] : groups) visit(*audience.find(address), std::move(group));
+}
+
+// A bit for each side face across which the viewer holds the next column.
+std::uint32_t held_sides(const Viewer& viewer, ColumnAddress column) {
+  std::uint32_t sides = 0;
+  for (const Face side : kSideFaces) {
+    if (viewer.holds(neighbor(column, side))) sides |= bit(raw(side));
+  }
+  return sides;
+}
+
+// An empty message if a viewer that holds those sides derives every ignition.
+Message missed_ignitions(const FireHeader& fire, std::span<const BorderIgnition> ignitions,
+                         std::uint32_t sides) {
+  update::FlamesLit missed{fire, update::FlamesLit::ByFire::kSpread};
+  for (const BorderIgnition& ignition : ignitions) {
+    if ((ignition.from_sides & sides) == 0) missed.cells.push_back(ignition.cell);
+  }
+  return missed.cells.empty() ? Message{} : encode(missed);
+}
+
+}  // namespace
+
+void EventRouter::route(const Changes& changes) {
+  for (const Event& event : changes.events) {
+    // Viewers that have left every column must still hear of their fires' ends.
+    if (audience_.columns().empty() && !std::holds_alternative<event::FireEnded>(event)) continue;
+    std::visit([&](const auto& it) { on(it); }, event);
+    audience_.reset_laggards();
+  }
+}
+
+void EventRouter::schedule_check(ColumnAddress address) {
+  ViewedColumn* column = audience_.find(address);
+  if (column == nullptr || column->check_due) return;
+  column->check_due = true;
+  checks_.push_back({audience_.tick() + check_ticks_, address});
+}
+
+void EventRouter::send_due_checks(const Simulation& simulation) {
+  for (int sent = 0; sent < kMaxChecksPerPublish && !checks_.empty();) {
+    const auto [due, address] = checks_.front();
+    if (due > audience_.tick()) break;
+    checks_.pop_front();
+    ViewedColumn* column = audience_.find(address);
+    if (column == nullptr || !std::exchange(column->check_due, false)) continue;
+    if (column->holders.empty()) continue;
+    const std::uint32_t hash =
+        column_hash(*simulation.world().find_column(address), simulation.fires());
+    audience_.tell_holders(*column, encode(update::ColumnCheck{address, hash}));
+    ++sent;
+  }
+  audience_.reset_laggards();
+}
+
+void EventRouter::tell_change(const ViewedColumn& column, const Message& message) {
+  audience_.tell_holders(column, message);
+  schedule_check(column.address);
+}
+
+void EventRouter::tell_flames(const ViewedColumn& column, FireId fire, const Message& message) {
+  for (Viewer* viewer : column.holders) audience_.introduce(*viewer, fire);
+  tell_change(column, message);
+}
+
+void EventRouter::on(const event::BoxFilled& event) {
+  for_each_column(event.map, event.box, [&](ColumnAddress address) {
+    const ViewedColumn* column = audience_.find_held(address);
+    if (column == nullptr) return;
+    const Box part = event.box.clipped(MapSpec{.height = kMaxMapHeight}.box_of(address));
+    tell_change(*column, encode(update::BoxFilled{event.map, part, event.block}));
+  });
+}
+
+void EventRouter::on(const event::ChunkPainted& event) {
+  const StampPatch& patch = event.stamp->patches[event.patch];
+  const ViewedColumn* column = audience_.find_held(patch.chunk.column());
+  if (column == nullptr) return;
+  update::ChunkPainted painted{{}, patch};
+  for (const Substance& entry : event.stamp->palette) painted.palette.push_back(entry.block);
+  tell_change(*column, encode(painted));
+}
+
+void EventRouter::on(const event::BlocksReacted& event) {
+  for_each_held_column(audience_, event.map, event.cells, [&](auto& column, auto cells) {
+    tell_change(column, encode(update::BlocksReacted{event.map, event.cause, event.block,
+                                                     std::move(cells)}));
+  });
+}
+
+void EventRouter::on(const event::SlopeSet& event) {
+  if (const ViewedColumn* column = audience_.find_held(column_of(event.map, event.pos))) {
+    tell_change(*column, encode(event));
+  }
+}
+
+void EventRouter::on(const event::FireStarted& event) {
+  const auto& [fire, origin, on_top_block] = event;
+  const ViewedColumn* column = audience_.find_held(column_of(fire.map, origin));
+  if (column == nullptr) return;
+  const bool is_plain = on_top_block && fire == FireHeader{fire.id, fire.map};
+  tell_flames(*column, fire.id,
+              is_plain
+                  ? encode(update::CreateFire{fire.map, origin.x, origin.y, fire.id})
+                  : encode(update::FlamesLit{fire, update::FlamesLit::ByFire::kStarted, {origin}}));
+}
+
+void EventRouter::on(const event::FireStepped& event) {
+  const MapId map = event.fire.map;
+  const std::vector<Viewer*> stepping = audience_.gather_holders(event.step.columns);
+  if (!stepping.empty()) {
+    for_each_held_column(audience_, map, event.step.vetoed, [&](auto& column, auto cells) {
+      const Message veto = encode(update::FireVeto{map, std::move(cells)});
+      for (Viewer* viewer : column.holders) {
+        if (audience_.was_gathered(*viewer)) audience_.tell(*viewer, veto);
+      }
+    });
+    const Message tick = encode(update::FireTick{event.fire.id});
+    for (Viewer* viewer : stepping) audience_.tell(*viewer, tick);
+    for (const ColumnAddress address : event.step.columns) schedule_check(address);
+  }
+  FireHeader after = event.fire;
+  ++after.step;
+  for_each_held_column(audience_, map, event.step.border_ignitions,
+                       [&](auto& column, const auto& ignitions) {
+                         tell_border_ignitions(column, after, ignitions);
+                       });
+}
+
+void EventRouter::tell_border_ignitions(const ViewedColumn& column, const FireHeader& fire,
+                                        std::span<const BorderIgnition> ignitions) {
+  std::array<std::optional<Message>, bit(kSideFaces.size())> by_held_sides;
+  for (Viewer* viewer : column.holders) {
+    const std::uint32_t sides = held_sides(*viewer, column.address);
+    std::optional<Message>& message = by_held_sides[sides];
+    if (!message) message = missed_ignitions(fire, ignitions, sides);
+    if (message->body.empty()) continue;
+    audience_.introduce(*viewer, fire.id);
+    audience_.tell(*viewer, *message);
+  }
+  schedule_check(column.address);
+}
+
+void EventRouter::on(const event::FlamesLit& event) {
+  for_each_held_column(audience_, event.fire.map, event.cells, [&](auto& column, auto cells) {
+    tell_flames(column, event.fire.id,
+                encode(update::FlamesLit{event.fire, event.cause, std::move(cells)}));
+  });
+}
+
+void EventRouter::on(const event::FlamesPutOut& event) {
+  for_each_held_column(audience_, event.map, event.cells, [&](auto& column, auto cells) {
+    tell_change(column, encode(update::FlamesPutOut{event.map, event.cause, std::move(cells)}));
+  });
+}
+
+void EventRouter::on(const event::FireEnded& event) { audience_.end_fire(event.fire); }
+
+void EventRouter::on(const event::Exploded& event) {
+  std::vector<ColumnAddress> reached;
+  for_each_column(event.map, Box::of(event.centre).grown(static_cast<int>(std::ceil(event.radius))),
+                  [&](ColumnAddress address) { reached.push_back(address); });
+  const Message message = encode(event);
+  for (Viewer* viewer : audience_.gather_holders(reached)) audience_.tell(*viewer, message);
+}
+
+void EventRouter::on(const event::ColumnLoaded& event) { audience_.column_loaded(event.column); }
+
+void EventRouter::on(const event::ColumnUnloaded& event) {
+  audience_.column_unloaded(event.column);
+}
+
+}  // namespace cindertide

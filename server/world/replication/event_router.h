@@ -1,0 +1,54 @@
+// Tells each change of terrain and fire to the viewers that cannot work it out for themselves, and
+// follows it later with a hash by which they can check.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <span>
+
+#include "server/world/replication/audience.h"
+
+namespace cindertide {
+
+class EventRouter {
+ public:
+  EventRouter(Audience& audience, std::uint64_t check_ticks)
+      : audience_(audience), check_ticks_(check_ticks) {}
+
+  void route(const Changes& changes);
+  // Unless one is due already, or nobody wants the column.
+  void schedule_check(ColumnAddress address);
+  // Every change to the simulation must have been routed.
+  void send_due_checks(const Simulation& simulation);
+
+ private:
+  struct Check {
+    Tick due{};
+    ColumnAddress column;
+  };
+
+  void on(const event::BoxFilled& event);
+  void on(const event::ChunkPainted& event);
+  void on(const event::BlocksReacted& event);
+  void on(const event::SlopeSet& event);
+  void on(const event::FireStarted& event);
+  void on(const event::FireStepped& event);
+  void on(const event::FlamesLit& event);
+  void on(const event::FlamesPutOut& event);
+  void on(const event::FireEnded& event);
+  void on(const event::Exploded& event);
+  void on(const event::ColumnLoaded& event);
+  void on(const event::ColumnUnloaded& event);
+
+  void tell_change(const ViewedColumn& column, const Message& message);
+  void tell_flames(const ViewedColumn& column, FireId fire, const Message& message);
+  void tell_border_ignitions(const ViewedColumn& column, const FireHeader& fire,
+                             std::span<const BorderIgnition> ignitions);
+
+  Audience& audience_;
+  std::uint64_t check_ticks_;
+  // Earliest first.
+  std::deque<Check> checks_;
+};
+
+}  // namespace cindertide

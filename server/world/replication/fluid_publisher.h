@@ -1,0 +1,35 @@
+// Encodes the fluid that has moved, five times a second, and marks its viewers as behind on it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/world/replication/audience.h"
+
+namespace cindertide {
+
+class FluidPublisher {
+ public:
+  FluidPublisher(const Simulation& simulation, const Audience& audience, ThreadPool& pool)
+      : simulation_(simulation), audience_(audience), pool_(pool) {}
+
+  void publish(const Changes& changes);
+  bool is_moving(ChunkAddress chunk) const;
+
+ private:
+  // Null if no snapshot of the chunk has been cut.
+  ChunkEncoding* find(ChunkAddress chunk) const;
+  void encode_changes(std::span<const ChunkAddress> chunks);
+
+  const Simulation& simulation_;
+  const Audience& audience_;
+  ThreadPool& pool_;
+  // Waiting for the next round.
+  std::vector<ChunkAddress> moving_;
+  // What is left of this one. A large round is spread over its ticks, a share in each.
+  std::vector<ChunkAddress> round_;
+  std::size_t share_ = 0;
+  Tick next_round_{};
+};
+
+}  // namespace cindertide

@@ -1,0 +1,182 @@
+#include "server/world/replication/replicator.h"
+
+#include <utility>
+
+#include "protocol/wire/world_info.h"
+#include "server/world/replication/column_streamer.h"
+#include "server/world/replication/damage_reporter.h"
+#include "server/world/replication/entity_feed.h"
+#include "server/world/replication/event_router.h"
+#include "server/world/replication/fluid_publisher.h"
+#include "sim/core/invariant.h"
+#include "sim/core/topology.h"
+
+namespace cindertide {
+
+class Replicator::State {
+ public:
+  struct Client {
+    Client(State& state, ViewerId id)
+        : entities(state.entity_index, state.audience.tick(), raw(id),
+                   state.settings.entity_bytes_per_second) {}
+
+    Viewer viewer;
+    EntityFeed entities;
+  };
+
+  State(const Simulation& source, ThreadPool& pool, const ReplicationSettings& chosen)
+      : simulation(source),
+        settings(chosen),
+        world_info(encode_world_info(source.world())),
+        audience(source.tick(), chosen.max_backlog_bytes),
+        router(audience, chosen.check_ticks),
+        damage(audience),
+        fluid(source, audience, pool),
+        streamer(source, audience, chosen.snapshot_chunks_per_publish),
+        entity_index(source.physics()) {}
+
+  Client& operator[](ViewerId id) const {
+    const auto found = clients.find(id);
+    invariant(found != clients.end(), "a viewer is live");
+    return *found->second;
+  }
+
+  Status receive(Client& client, const Message& message) {
+    if (message.type == raw(WorldMessage::kEntityAck)) {
+      const Result<EntityAck> ack = decode_entity_ack(message);
+      return ack ? client.entities.acknowledge(*ack) : ack.error();
+    }
+    if (message.type != raw(WorldMessage::kRepairRequest)) return Error{"no client may send it"};
+    const Result<DecodedUpdate> request = decode_update(message, simulation.world());
+    if (!request) return request.error();
+    repair(client.viewer, std::get<update::RepairRequest>(request->update).column);
+    return Ok{};
+  }
+
+  const Simulation& simulation;
+  const ReplicationSettings settings;
+  const Message world_info;
+  Audience audience;
+  EventRouter router;
+  DamageReporter damage;
+  FluidPublisher fluid;
+  ColumnStreamer streamer;
+  EntityIndex entity_index;
+  HashMap<ViewerId, std::unique_ptr<Client>> clients;
+  std::uint64_t last_id = 0;
+  std::uint64_t repairs = 0;
+
+ private:
+  void repair(Viewer& viewer, ColumnAddress column) {
+    // It may have been dropped while the request was on its way.
+    if (!viewer.holds(column)) return;
+    ++repairs;
+    audience.drop(viewer, column);
+    audience.reset_laggards();
+    // The drifted copy may have burnt into columns where nothing has changed on the server.
+    for (const Face side : kSideFaces) router.schedule_check(neighbor(column, side));
+  }
+};
+
+Replicator::Replicator(const Simulation& simulation, ThreadPool& pool, ReplicationSettings settings)
+    : state_(std::make_unique<State>(simulation, pool, settings)) {}
+
+Replicator::~Replicator() = default;
+
+ViewerId Replicator::add_viewer() {
+  const ViewerId id{++state_->last_id};
+  state_->clients.emplace(id, std::make_unique<State::Client>(*state_, id));
+  send(id, state_->world_info);
+  Viewer& viewer = (*state_)[id].viewer;
+  viewer.bulk_bytes = viewer.stream.size();
+  return id;
+}
+
+void Replicator::remove_viewer(ViewerId viewer) {
+  state_->audience.remove((*state_)[viewer].viewer);
+  state_->clients.erase(viewer);
+}
+
+void Replicator::set_view(ViewerId viewer, std::vector<ColumnAddress> columns) {
+  HashSet<ColumnAddress> listed(2 * columns.size());
+  std::erase_if(columns, [&](ColumnAddress column) { return !listed.insert(column).second; });
+  State::Client& client = (*state_)[viewer];
+  client.entities.set_view(columns);
+  state_->audience.set_view(client.viewer, std::move(columns));
+  state_->audience.reset_laggards();
+}
+
+void Replicator::set_own_body(ViewerId viewer, std::optional<EntityId> body) {
+  (*state_)[viewer].entities.set_own_body(body);
+}
+
+void Replicator::publish(const Changes& changes) {
+  state_->audience.set_tick(changes.tick);
+  state_->streamer.renew_allowance();
+  state_->router.route(changes);
+  state_->router.send_due_checks(state_->simulation);
+  state_->damage.report(changes.bodies.damage);
+  state_->fluid.publish(changes);
+  state_->entity_index.update(changes.bodies);
+}
+
+void Replicator::send(ViewerId viewer, const Message& message) {
+  (*state_)[viewer].viewer.stream.write(state_->audience.tick(), message);
+}
+
+Bytes Replicator::take_stream(ViewerId viewer, std::size_t budget_bytes) {
+  return state_->streamer.take((*state_)[viewer].viewer, budget_bytes);
+}
+
+std::size_t Replicator::queued_bytes(ViewerId viewer) const {
+  return (*state_)[viewer].viewer.stream.size();
+}
+
+std::vector<Message> Replicator::take_entities(ViewerId viewer, std::size_t max_messages) {
+  State::Client& client = (*state_)[viewer];
+  // They may be bound for the stream, which must not grow while nobody reads it.
+  if (client.viewer.backlog_bytes() > state_->settings.max_backlog_bytes) return {};
+  const ReplicationSettings& settings = state_->settings;
+  const std::size_t share =
+      std::max(settings.shared_entity_bytes_per_second / state_->clients.size(),
+               settings.least_entity_bytes_per_second);
+  return client.entities.take(state_->audience.tick(), max_messages,
+                              std::min(share, settings.entity_bytes_per_second));
+}
+
+void Replicator::set_entity_data(const message::EntityData& data) {
+  state_->entity_index.set_data(data.entity, data.fields.empty()
+                                                 ? std::nullopt
+                                                 : std::optional(encode_session_message(data)));
+}
+
+void Replicator::send_entity_data(ViewerId viewer, std::size_t budget_bytes) {
+  EntityFeed& feed = (*state_)[viewer].entities;
+  for (const Message& message : feed.data().take(state_->entity_index, feed, budget_bytes)) {
+    send(viewer, message);
+  }
+}
+
+Status Replicator::receive(ViewerId viewer, const Message& message) {
+  const Status status = state_->receive((*state_)[viewer], message);
+  return status ? status : refusal(message.type, status.error());
+}
+
+bool Replicator::holds(ViewerId viewer, ColumnAddress column) const {
+  return (*state_)[viewer].viewer.holds(column);
+}
+
+bool Replicator::fluid_is_moving(ChunkAddress chunk) const {
+  return state_->fluid.is_moving(chunk);
+}
+
+ReplicationStats Replicator::stats() const {
+  return {.viewers = state_->clients.size(),
+          .viewed_columns = state_->audience.columns().size(),
+          .columns_sent = state_->streamer.columns_sent(),
+          .chunks_compressed = state_->streamer.chunks_compressed(),
+          .backlog_resets = state_->audience.resets(),
+          .repairs = state_->repairs};
+}
+
+}  // namespace cindertide

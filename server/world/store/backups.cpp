@@ -1,0 +1,111 @@
+#include "server/world/store/backups.h"
+
+#include "server/base/text.h"
+#include "server/world/store/checks.h"
+#include "server/world/store/failure.h"
+#include "server/world/store/opening.h"
+#include "server/world/store/tools.h"
+
+namespace cindertide {
+
+Backups::Backups(const LiveFile& file, Writer& writer, const StoreHooks& hooks)
+    : file_(file), writer_(writer), hooks_{hooks.log, [this] { return cancelled_.load(); }} {}
+
+void Backups::add(const CheckpointRow& checkpoint, std::filesystem::path folder,
+                  Replacing replacing, Done done) {
+  jobs_.push_back({checkpoint, std::move(folder), replacing, {std::move(done)}});
+  writer_.spare(jobs_.front().checkpoint.id);
+}
+
+void Backups::after_all(std::function<void()> done) {
+  if (jobs_.empty()) {
+    done();
+  } else {
+    jobs_.back().listeners.emplace_back([done = std::move(done)](const auto&) { done(); });
+  }
+}
+
+void Backups::poll(const WriterState& state) {
+  while (!jobs_.empty()) {
+    // It stays in line until its copy has ended.
+    const Job& job = jobs_.front();
+    if (copying_.valid()) {
+      if (copying_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+      finish(copying_.get());
+    } else if (state.open && state.checkpoint >= job.checkpoint.id && job.checkpoint.id != 0) {
+      start([this, &job] { return copy_checkpoint(job); });
+    } else if (job.checkpoint.id == 0 || (state.failure && job.replacing == Replacing::kNo)) {
+      start([this, &job] { return copy_as_saved(job); });
+    } else if (state.failure) {
+      finish(*state.failure);
+    } else {
+      return;
+    }
+  }
+}
+
+void Backups::wait() {
+  if (copying_.valid()) {
+    copying_.wait();
+  } else if (!jobs_.empty()) {
+    const CheckpointId wanted = jobs_.front().checkpoint.id;
+    writer_.wait([&](const WriterState& state) { return state.checkpoint >= wanted; });
+  }
+}
+
+void Backups::start(const Copying& copy) {
+  copying_ = std::async(std::launch::async, [copy] { return attempt(copy); });
+}
+
+BackupReport Backups::copy_checkpoint(const Job& job) const {
+  const CheckpointRow& row = job.checkpoint;
+  file_.check_in_place();
+  const std::shared_ptr<WorldFile> source = open_to_read(file_.folder(), Access::kRead);
+  source->database().hold_still();
+  file_.check_in_place();
+  const auto trim = [&](WorldFile& copy) {
+    copy.drop_checkpoints_after(row.id);
+    copy.drop_batches_after(row.journal);
+  };
+  const auto check = [&](const std::shared_ptr<WorldFile>& copy) {
+    DamageLog damage(hooks_, copy->damaged());
+    std::vector<std::string> problems = find_problems(*copy, damage, hooks_);
+    if (problems.empty()) {
+      const CheckpointRow last = copy->checkpoints().back();
+      if (last.id != row.id || last.tick != row.tick || last.hash != row.hash) {
+        problems.emplace_back("it lacks the checkpoint that the server wrote");
+      }
+    }
+    reject_damaged_copy(problems, file_.folder());
+  };
+  return {job.folder, row.tick, row.hash,
+          copy_world(*source, job.folder, job.replacing, {trim, check}, hooks_)};
+}
+
+BackupReport Backups::copy_as_saved(const Job& job) const {
+  file_.check_in_place();
+  const Result<BackupReport> report = back_up_world(file_.folder(), job.folder, {}, hooks_);
+  if (!report) throw StoreFailure(report.error().message);
+  return *report;
+}
+
+void Backups::finish(const Result<BackupReport>& report) {
+  const Job job = std::move(jobs_.front());
+  jobs_.pop_front();
+  writer_.spare(jobs_.empty() ? std::nullopt : std::optional(jobs_.front().checkpoint.id));
+  ++(report ? made_ : failed_);
+  const std::string name = "the backup to " + printable(job.folder.string());
+  if (report) {
+    hooks_.log(LogLevel::kInfo, name + " is done, at tick " + std::to_string(raw(report->tick)));
+  } else {
+    hooks_.log(LogLevel::kError, name + " failed: " + report.error().message);
+  }
+  for (const Done& listener : job.listeners) listener(report);
+}
+
+void Backups::add_counts(StoreCounters& counters) const {
+  counters.backups = made_;
+  counters.backup_failures = failed_;
+}
+
+}  // namespace cindertide

@@ -1,0 +1,65 @@
+// The backups of a running server. Each is of one checkpoint, and they are copied in turn, on a
+// thread of their own. For the thread that owns the game.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <future>
+
+#include "server/world/store/copy.h"
+#include "server/world/store/writer.h"
+
+namespace cindertide {
+
+class Backups {
+ public:
+  using Done = std::function<void(const Result<BackupReport>&)>;
+  static constexpr std::size_t kMaxWaiting = 16;
+
+  Backups(const LiveFile& file, Writer& writer, const StoreHooks& hooks);
+  // Stops the one being copied, and calls nobody.
+  ~Backups() { cancelled_ = true; }
+  Backups(const Backups&) = delete;
+  Backups& operator=(const Backups&) = delete;
+
+  std::size_t waiting() const { return jobs_.size(); }
+  // The writer must not have been given a later checkpoint yet. If this one has the id 0, or cannot
+  // be saved, a backup that replaces nothing holds all that has been saved.
+  void add(const CheckpointRow& checkpoint, std::filesystem::path folder, Replacing replacing,
+           Done done);
+  // Once those added so far have ended, which may be at once.
+  void after_all(std::function<void()> done);
+
+  void poll(const WriterState& state);
+  // Until the first in line can move on.
+  void wait();
+  // Makes those that remain fail soon.
+  void cancel() { cancelled_ = true; }
+  void add_counts(StoreCounters& counters) const;
+
+ private:
+  struct Job {
+    CheckpointRow checkpoint;
+    std::filesystem::path folder;
+    Replacing replacing{};
+    std::vector<Done> listeners;
+  };
+  using Copying = std::function<BackupReport()>;
+  void start(const Copying& copy);
+  BackupReport copy_checkpoint(const Job& job) const;
+  BackupReport copy_as_saved(const Job& job) const;
+  void finish(const Result<BackupReport>& report);
+
+  const LiveFile& file_;
+  Writer& writer_;
+  std::atomic<bool> cancelled_{false};
+  StoreHooks hooks_;
+  std::deque<Job> jobs_;
+  std::uint64_t made_ = 0;
+  std::uint64_t failed_ = 0;
+  // Last, since its destructor waits for a thread that uses the others.
+  std::future<Result<BackupReport>> copying_;
+};
+
+}  // namespace cindertide

@@ -1,0 +1,194 @@
+#include "server/world/store/disk_archive.h"
+
+#include "server/world/store/chunk_codec.h"
+#include "server/world/store/codec.h"
+#include "server/world/store/failure.h"
+
+namespace cindertide {
+namespace {
+
+// Columns that were read ahead and never loaded would otherwise pile up.
+constexpr std::size_t kMaxReadAhead = 256;
+
+ColumnAddress tile_of(ColumnAddress column) { return {column.map, column.x >> 3, column.y >> 3}; }
+std::uint64_t bit_of(ColumnAddress column) {
+  return std::uint64_t{1} << (((column.y & 7) * 8) + (column.x & 7));
+}
+
+struct Fetched {
+  CheckpointId as_of = 0;
+  KeptColumn kept;
+  // Reported only if the column is used: a read that a checkpoint overtook may find rows missing.
+  std::vector<std::pair<StoredRow, std::string>> damage;
+};
+
+}  // namespace
+
+UnwrittenColumns::UnwrittenColumns(CheckpointId id, const std::vector<Column>& columns,
+                                   const Catalog& catalog)
+    : checkpoint(id) {
+  for (const Column& column : columns) {
+    std::vector<StoredRow>& own = rows[column.address];
+    for (const Chunk& chunk : column.chunks) {
+      own.push_back({name_of(chunk.address), 0, seal(encode_chunk(chunk, catalog), 0)});
+    }
+    own.push_back({name_of(column.address), 0, seal(encode_summary(column, catalog), 0)});
+  }
+}
+
+class DiskArchive::Reader {
+ public:
+  Reader(std::shared_ptr<WorldFile> file, std::shared_ptr<const WorldRules> rules,
+         UnwrittenColumns unwritten)
+      : file_(std::move(file)), rules_(std::move(rules)), unwritten_(std::move(unwritten)) {}
+
+  Fetched fetch(ColumnAddress address, CheckpointId as_of) {
+    {
+      const std::scoped_lock lock(memory_mutex_);
+      const auto found = ahead_.find(address);
+      if (found != ahead_.end() && found->second.as_of == as_of) return found->second;
+    }
+    const MapSpec& map = *rules_->find_map(address.map);
+    Fetched fetched{as_of, {air_column(address, map.height_chunks())}};
+    decode(rows_of(fetched.kept.column, as_of), map, fetched);
+    return fetched;
+  }
+
+  void fetch_ahead(ColumnAddress address, CheckpointId as_of) {
+    // A failure comes again when the column is loaded, where it can be reported.
+    Result<Fetched> fetched = attempt([&] { return fetch(address, as_of); });
+    const std::scoped_lock lock(memory_mutex_);
+    if (ahead_.size() >= kMaxReadAhead) ahead_.clear();
+    if (fetched) ahead_.insert_or_assign(address, *std::move(fetched));
+  }
+
+  void forget(ColumnAddress address) {
+    const std::scoped_lock lock(memory_mutex_);
+    ahead_.erase(address);
+  }
+
+  void saved(CheckpointId checkpoint) {
+    const std::scoped_lock lock(memory_mutex_);
+    if (checkpoint >= unwritten_.checkpoint) unwritten_ = {};
+  }
+
+ private:
+  std::vector<StoredRow> rows_of(const Column& column, CheckpointId as_of) {
+    {
+      const std::scoped_lock lock(memory_mutex_);
+      const auto found = unwritten_.rows.find(column.address);
+      if (found != unwritten_.rows.end()) return found->second;
+    }
+    const std::scoped_lock lock(file_->mutex());
+    std::vector<StoredRow> rows;
+    rows.reserve(column.chunks.size() + 1);
+    for (const Chunk& chunk : column.chunks) rows.push_back(file_->chunk(chunk.address, as_of));
+    rows.push_back(file_->summary(column.address, as_of));
+    return rows;
+  }
+
+  void decode(const std::vector<StoredRow>& rows, const MapSpec& map, Fetched& fetched) const {
+    const Catalog& catalog = rules_->catalog;
+    Column& column = fetched.kept.column;
+    for (std::size_t z = 0; z < column.chunks.size(); ++z) {
+      try {
+        column.chunks[z] = decode_chunk(rows[z].unsealed(), column.chunks[z].address, catalog);
+      } catch (const BadData& bad) {
+        fetched.damage.emplace_back(rows[z], bad.what());
+        column.chunks[z] = generate_column(catalog, map, column.address).chunks[z];
+      }
+    }
+    try {
+      decode_summary(rows.back().unsealed(), catalog, fetched.kept);
+    } catch (const BadData& bad) {
+      fetched.damage.emplace_back(rows.back(), bad.what());
+      column.restless = true;
+    }
+  }
+
+  std::shared_ptr<WorldFile> file_;
+  std::shared_ptr<const WorldRules> rules_;
+  std::mutex memory_mutex_;
+  UnwrittenColumns unwritten_;
+  HashMap<ColumnAddress, Fetched> ahead_;
+};
+
+DiskArchive::DiskArchive(std::shared_ptr<WorldFile> file, std::shared_ptr<const WorldRules> rules,
+                         CheckpointId as_of, DamageLog& damage, UnwrittenColumns unwritten)
+    : as_of_(as_of), damage_(damage) {
+  if (as_of != 0) file->for_each_column(as_of, [this](ColumnAddress address) { index(address); });
+  for (const auto& [address, rows] : unwritten.rows) index(address);
+  reader_ = std::make_shared<Reader>(std::move(file), std::move(rules), std::move(unwritten));
+}
+
+void DiskArchive::index(ColumnAddress address) { tiles_[tile_of(address)] |= bit_of(address); }
+
+bool DiskArchive::contains(ColumnAddress address) const {
+  const auto tile = tiles_.find(tile_of(address));
+  return tile != tiles_.end() && (tile->second & bit_of(address)) != 0;
+}
+
+Result<KeptColumn> DiskArchive::read(ColumnAddress address) const {
+  if (const auto held = held_.find(address); held != held_.end()) {
+    return KeptColumn{held->second.column};
+  }
+  try {
+    Fetched fetched = reader_->fetch(address, as_of_);
+    for (const auto& [row, cause] : fetched.damage) damage_.report(row, cause);
+    for (const auto& [row, cause] : fetched.damage) {
+      if (!damage_.may_replace(row))
+        return Error{row.name + " is corrupt, so its column cannot load"};
+    }
+    return std::move(fetched.kept);
+  } catch (const StoreFailure& failure) {
+    // The rows may be sound, so nothing may take their place.
+    const StoredRow row{"column " + std::to_string(address.x) + " " + std::to_string(address.y) +
+                        " of map " + std::to_string(raw(address.map))};
+    damage_.report(row, failure.what());
+    return Error{"cannot read " + row.name + ": " + failure.what()};
+  }
+}
+
+void DiskArchive::keep(Column column) {
+  const ColumnAddress address = column.address;
+  index(address);
+  held_.insert_or_assign(address, Held{std::move(column)});
+  ++unsaved_count_;
+}
+
+void DiskArchive::release(ColumnAddress address) {
+  reader_->forget(address);
+  const auto held = held_.find(address);
+  if (held == held_.end()) return;
+  if (held->second.checkpoint == 0) --unsaved_count_;
+  held_.erase(address);
+}
+
+std::function<void()> DiskArchive::read_ahead(ColumnAddress address) const {
+  if (!contains(address) || held_.contains(address)) return {};
+  return [reader = reader_, address, as_of = as_of_] { reader->fetch_ahead(address, as_of); };
+}
+
+std::vector<Column> DiskArchive::hand_to(CheckpointId checkpoint) {
+  std::vector<Column> columns;
+  for (auto held = held_.begin(); held != held_.end(); ++held) {
+    if (held->second.checkpoint != 0) continue;
+    held.value().checkpoint = checkpoint;
+    columns.push_back(held->second.column);
+  }
+  unsaved_count_ = 0;
+  return columns;
+}
+
+void DiskArchive::saved(CheckpointId checkpoint) {
+  if (std::exchange(as_of_, checkpoint) == checkpoint) return;
+  reader_->saved(checkpoint);
+  HashMap<ColumnAddress, Held> still_held;
+  for (auto held = held_.begin(); held != held_.end(); ++held) {
+    if (held->second.checkpoint != 0 && held->second.checkpoint <= checkpoint) continue;
+    still_held.emplace(held->first, std::move(held.value()));
+  }
+  held_ = std::move(still_held);
+}
+
+}  // namespace cindertide

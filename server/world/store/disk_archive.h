@@ -1,0 +1,65 @@
+// Changed columns that are not loaded. Each stays in memory until a checkpoint has it, and is then
+// read from the file.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "server/world/store/reporting.h"
+#include "server/world/store/rules.h"
+#include "sim/tick/column_archive.h"
+
+namespace cindertide {
+
+// The columns of a checkpoint that is not yet in the file, as the rows that it will have there.
+struct UnwrittenColumns {
+  UnwrittenColumns() = default;
+  UnwrittenColumns(CheckpointId id, const std::vector<Column>& columns, const Catalog& catalog);
+
+  CheckpointId checkpoint = 0;
+  // Each column's chunks, and then its summary.
+  HashMap<ColumnAddress, std::vector<StoredRow>> rows;
+};
+
+class DiskArchive final : public ColumnArchive {
+ public:
+  // It reads columns under the file's mutex. `damage` must outlive the archive.
+  DiskArchive(std::shared_ptr<WorldFile> file, std::shared_ptr<const WorldRules> rules,
+              CheckpointId as_of, DamageLog& damage, UnwrittenColumns unwritten);
+
+  bool contains(ColumnAddress address) const override;
+  // A corrupt chunk is reported. If it may be replaced, it comes as the generator makes it.
+  Result<KeptColumn> read(ColumnAddress address) const override;
+  void keep(Column column) override;
+  void release(ColumnAddress address) override;
+
+  // A job for any thread, after which read() is quick. Empty if it is quick already. It may outlive
+  // the archive.
+  std::function<void()> read_ahead(ColumnAddress address) const;
+
+  // How many columns no checkpoint has been given, and copies of those for one.
+  std::size_t unsaved_count() const { return unsaved_count_; }
+  std::vector<Column> hand_to(CheckpointId checkpoint);
+  // That checkpoint is in the file.
+  void saved(CheckpointId checkpoint);
+
+ private:
+  class Reader;
+  struct Held {
+    Column column;
+    // 0 until one is given it.
+    CheckpointId checkpoint = 0;
+  };
+  void index(ColumnAddress address);
+
+  std::shared_ptr<Reader> reader_;
+  CheckpointId as_of_;
+  DamageLog& damage_;
+  // A bit for each column of an 8x8 tile, so that a whole map's index is a few megabytes.
+  HashMap<ColumnAddress, std::uint64_t> tiles_;
+  HashMap<ColumnAddress, Held> held_;
+  std::size_t unsaved_count_ = 0;
+};
+
+}  // namespace cindertide

@@ -1,0 +1,179 @@
+#include "server/world/store/live_file.h"
+
+#include <sys/stat.h>
+
+#include <thread>
+
+#include "server/base/text.h"
+#include "server/world/store/copy.h"
+#include "server/world/store/failure.h"
+#include "server/world/store/migration.h"
+#include "server/world/store/opening.h"
+
+namespace cindertide {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::chrono::milliseconds kReaderPollInterval{20};
+
+// As SQLite holds it, whatever becomes of the working folder.
+fs::path full_path(const fs::path& path) {
+  std::error_code error;
+  const fs::path full = fs::absolute(path, error);
+  return error ? path : full;
+}
+
+}  // namespace
+
+LiveFile::LiveFile(const fs::path& folder, StoreHooks hooks)
+    : folder_(full_path(folder)),
+      file_(world_file_in(folder_)),
+      log_(logs_of(file_).front()),
+      hooks_(std::move(hooks)),
+      lock_(folder),
+      is_new_(!holds_world(folder)),
+      reader_(is_new_ ? std::make_shared<WorldFile>(file_)
+                      : open_to_read(folder_, Access::kReadAtRest)),
+      file_identity_(identity_of(file_)) {
+  if (is_new_) return;
+  format_ = reader_->format();
+  note_own_writes();
+}
+
+// The last connection to close folds the log into the file, which only a writer can.
+LiveFile::~LiveFile() {
+  const std::scoped_lock lock(reader_->mutex());
+  reader_->database().disconnect();
+  if (writer_ && !attempt([&] { check_untouched(); })) writer_->database().keep_log_on_close();
+}
+
+void LiveFile::wait_for_readers() {
+  LongWork waiting(hooks_, "waiting to open " + printable(file_.string()));
+  while (!lock_.exclude_readers()) {
+    waiting.advance([] { return "a backup, verify or replay is reading it"; });
+    std::this_thread::sleep_for(kReaderPollInterval);
+  }
+}
+
+void LiveFile::create(const Work& work) {
+  check_vacant(folder_);
+  create_world_file(file_, work);
+  const std::scoped_lock lock(identity_mutex_);
+  file_identity_ = identity_of(file_);
+}
+
+void LiveFile::open() {
+  if (!writer_) {
+    const Status connected = attempt([&] {
+      check_untouched();
+      if (!lock_.exclude_readers()) throw StoreFailure("a backup, verify or replay is reading it");
+      if (!std::exchange(is_private_, true)) make_private(folder_, hooks_);
+      keep_old_format();
+      connect();
+    });
+    if (!connected) lock_.admit_readers();
+    require(connected);
+  }
+  commit(migrate);
+  if (format_ == kFormatVersion) return;
+  hooks_.log(LogLevel::kInfo, "migrated the world from format " + std::to_string(format_) + " to " +
+                                  std::to_string(kFormatVersion) + "; the old file is kept as " +
+                                  printable(old_file_in(folder_, format_).string()));
+}
+
+void LiveFile::keep_old_format() {
+  if (format_ == kFormatVersion || has_kept_old_format_) return;
+  WorldFile old(file_, Access::kReadAtRest);
+  // Or each try would fill the disk to the brim.
+  const auto bytes = static_cast<std::uintmax_t>(old.database().number("PRAGMA page_count") *
+                                                 old.database().number("PRAGMA page_size"));
+  if (std::error_code ignored; fs::space(folder_, ignored).available < bytes) {
+    throw StoreFailure(printable(file_.string()) + ": the disk is full: migrating it needs " +
+                       std::to_string(bytes) + " bytes for a copy of the old file");
+  }
+  copy_world_file(old, old_file_in(folder_, format_), {}, hooks_);
+  has_kept_old_format_ = true;
+}
+
+// The reader closes first, since closing a file drops all of this process's locks on it.
+void LiveFile::connect() {
+  const std::scoped_lock lock(reader_->mutex());
+  Database& reading = reader_->database();
+  reading.disconnect();
+  const Status connected = attempt([&] {
+    writer_ = std::make_unique<WorldFile>(file_, Access::kWrite);
+    // The first reads make the log and its index.
+    writer_->format();
+    reading.connect(Access::kRead);
+    reader_->format();
+  });
+  if (!connected) {
+    reading.disconnect();
+    writer_.reset();
+  }
+  note_own_writes();
+  if (!connected) reading.connect(Access::kReadAtRest);
+  require(connected);
+  const std::scoped_lock identity_lock(identity_mutex_);
+  log_identity_ = identity_of(log_);
+}
+
+void LiveFile::commit(const Work& work) {
+  check_untouched();
+  Database& database = writer_->database();
+  const auto write = [&] {
+    check_in_place();
+    database.transaction([&] { work(*writer_); });
+  };
+  Status done = attempt(write);
+  if (!done) {
+    // This empties SQLite's log into the file, after which the log's room is used again.
+    std::ignore = attempt([&] { database.run("PRAGMA wal_checkpoint(PASSIVE)"); });
+    done = attempt(write);
+  }
+  note_own_writes();
+  require(done);
+  check_in_place();
+}
+
+std::optional<LiveFile::Identity> LiveFile::identity_of(const fs::path& file) {
+  struct stat about{};
+  if (stat(file.c_str(), &about) != 0) return std::nullopt;
+  return Identity{about.st_dev, about.st_ino};
+}
+
+void LiveFile::check_identity(const fs::path& file, const std::optional<Identity>& known) const {
+  const std::scoped_lock lock(identity_mutex_);
+  if (!known || identity_of(file) == known) return;
+  throw StoreFailure(printable(file.string()) +
+                     " was moved, deleted or replaced under the running server: put it back, or "
+                     "restart the server");
+}
+
+void LiveFile::check_in_place() const {
+  check_identity(file_, file_identity_);
+  check_identity(log_, log_identity_);
+}
+
+LiveFile::Stamp LiveFile::stamp() const {
+  std::error_code ignored;
+  return {fs::file_size(file_, ignored), fs::last_write_time(file_, ignored)};
+}
+
+void LiveFile::note_own_writes() {
+  stamp_ = stamp();
+  if (identity_of(file_) != file_identity_) stamp_.reset();
+  if (writer_) data_version_ = writer_->database().number("PRAGMA data_version");
+}
+
+void LiveFile::check_untouched() {
+  check_identity(file_, file_identity_);
+  if (!stamp_ || stamp() == stamp_) return;
+  // What another connection wrote, SQLite knows of.
+  if (writer_ && writer_->database().number("PRAGMA data_version") != data_version_) return;
+  throw StoreFailure(printable(file_.string()) +
+                     " was overwritten under the running server: restart the server");
+}
+
+}  // namespace cindertide

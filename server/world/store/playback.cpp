@@ -1,0 +1,258 @@
+#include "server/world/store/playback.h"
+
+#include <algorithm>
+
+#include "server/base/text.h"
+#include "server/world/store/chunk_codec.h"
+#include "server/world/store/renumbering.h"
+#include "sim/core/overloaded.h"
+#include "sim/tick/naming_tick.h"
+
+namespace cindertide {
+namespace {
+
+using std::to_string;
+
+constexpr Tick kNever{UINT64_MAX};
+
+// Nothing, if the row is corrupt.
+template <typename Decode>
+auto decoded(const StoredRow& row, DamageLog& damage, Decode decode)
+    -> std::optional<decltype(decode(std::string()))> {
+  try {
+    return decode(row.unsealed());
+  } catch (const BadData& bad) {
+    damage.report(row, bad.what());
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Playback::Playback(std::shared_ptr<WorldFile> file, ThreadPool& pool, bool simd,
+                   const StoreHooks& hooks, DamageLog& damage)
+    : file_(std::move(file)),
+      pool_(pool),
+      simd_(simd),
+      hooks_(hooks),
+      damage_(damage),
+      progress_(hooks, "reading the saved world") {}
+
+void Playback::fail_corrupt(const CheckpointRow& checkpoint) const {
+  throw StoreFailure(printable(file_->database().file().string()) + ": the checkpoint at tick " +
+                     to_string(raw(checkpoint.tick)) +
+                     " is corrupt, and no earlier one leads to it: restore a backup");
+}
+
+void Playback::build(WorldRules rules, const CheckpointRow& checkpoint,
+                     UnwrittenColumns unwritten) {
+  rules.rules_version = kRulesVersion;
+  rules.generator_version = kGeneratorVersion;
+  rules.simulation.fluid.simd = simd_;
+  world_ = {std::make_shared<const WorldRules>(std::move(rules)), checkpoint};
+  const WorldRules& built = *world_.rules;
+  world_.archive = std::make_unique<DiskArchive>(file_, world_.rules, checkpoint.id, damage_,
+                                                 std::move(unwritten));
+  world_.simulation = std::make_unique<Simulation>(built.catalog, built.maps, built.simulation,
+                                                   pool_, world_.archive.get());
+  place_ = {checkpoint.journal + 1};
+}
+
+void Playback::read_records() {
+  std::size_t count = 0;
+  file_->for_each_record(world_.checkpoint.id, [&](const std::string& table, const std::string& key,
+                                                   const StoredRow& row) {
+    ++count;
+    progress_.advance([&] { return to_string(count) + " records"; });
+    RecordChange change{table, key, decoded(row, damage_, [](std::string value) { return value; })};
+    world_.records.apply(change);
+    if (!change.value) world_.unsaved_records.push_back(std::move(change));
+  });
+}
+
+void Playback::start_new(WorldRules rules) { build(std::move(rules), {}); }
+
+void Playback::start_before(Tick tick) {
+  const std::vector<CheckpointRow> all = file_->checkpoints();
+  if (all.empty()) throw StoreFailure(file_->database().file().string() + " holds no world yet");
+  auto start = all.begin();
+  while (start + 1 != all.end() && (start + 1)->tick < tick) ++start;
+  const bool from_oldest = start == all.begin();
+  while (!try_start(*start)) {
+    if (from_oldest ? start + 1 == all.end() : start->fresh || start == all.begin()) {
+      fail_corrupt(*start);
+    }
+    start += from_oldest ? 1 : -1;
+  }
+  ahead_.assign(start + 1, all.end());
+}
+
+bool Playback::try_start(const CheckpointRow& checkpoint) {
+  const std::optional<WorldRules> rules = decoded(file_->rules(checkpoint), damage_, decode_rules);
+  if (!rules) return false;
+  const auto snapshot = decoded(file_->state(checkpoint), damage_, [&](const std::string& bytes) {
+    return decode_snapshot(bytes, rules->catalog, rules->catalog);
+  });
+  if (!snapshot) return false;
+  build(*rules, checkpoint);
+  require(world_.simulation->restore(*snapshot));
+  read_records();
+  note_versions(*rules);
+  if (world_.simulation->hash() != checkpoint.hash) {
+    differ("the checkpoint does not have its recorded hash");
+    world_.simulation->reconcile();
+  }
+  return true;
+}
+
+void Playback::note_versions(const WorldRules& rules) {
+  const bool other_land = rules.generator_version != kGeneratorVersion &&
+                          std::ranges::any_of(rules.maps, [](const MapSpec& map) {
+                            return map.generator != GeneratorKind::kVoid;
+                          });
+  checking_ = rules.rules_version == kRulesVersion && !other_land;
+  if (checking_ || std::exchange(met_other_rules_, true)) return;
+  hooks_.log(LogLevel::kWarning,
+             "the world was saved under rules version " + to_string(rules.rules_version) +
+                 " and generator version " + to_string(rules.generator_version) +
+                 ", and this build has " + to_string(kRulesVersion) + " and " +
+                 to_string(kGeneratorVersion) + ": its journal is applied without hash checks" +
+                 (other_land ? ", and land that nothing has changed is generated anew" : ""));
+}
+
+void Playback::start_under(WorldRules rules, RestoredWorld old, UnwrittenColumns unwritten) {
+  const WorldRules& saved = *old.rules;
+  const SimulationSnapshot snapshot =
+      decode_snapshot(encode_snapshot(old.simulation->save()), saved.catalog, rules.catalog);
+  const std::uint64_t hash = old.simulation->hash();
+  old.simulation.reset();
+  check_materials(old, unwritten, rules.catalog);
+  const bool same_behaviour = saved.catalog == rules.catalog &&
+                              saved.simulation.fluid.levelling == rules.simulation.fluid.levelling;
+  build(std::move(rules), old.checkpoint, std::move(unwritten));
+  require(world_.simulation->restore(snapshot));
+  world_.records = std::move(old.records);
+  world_.unsaved_records = std::move(old.unsaved_records);
+  if (!same_behaviour || world_.simulation->hash() != hash) world_.simulation->reconcile();
+}
+
+void Playback::check_materials(const RestoredWorld& old, const UnwrittenColumns& unwritten,
+                               const Catalog& wanted) {
+  const auto is_declared = [&](const std::string& name) {
+    return wanted.find_material(name).has_value();
+  };
+  if (std::ranges::all_of(old.rules->catalog.materials, is_declared, &Material::name)) return;
+  const auto check = [&](const StoredRow& row) {
+    progress_.advance([&] { return "looking for removed materials in " + row.name; });
+    const auto names = decoded(row, damage_, materials_in_chunk);
+    for (const std::string& name : names.value_or(std::vector<std::string>{})) {
+      if (!is_declared(name)) fail_undeclared("material", name, " in " + row.name);
+    }
+  };
+  for (const auto& [column, rows] : unwritten.rows) {
+    std::for_each(rows.begin(), rows.end() - 1, check);
+  }
+  file_->for_each_chunk(old.checkpoint.id, [&](ChunkAddress chunk, const StoredRow& row) {
+    if (!unwritten.rows.contains(chunk.column())) check(row);
+  });
+}
+
+void Playback::play(std::optional<Tick> until) {
+  const Tick end = until.value_or(kNever);
+  while (tick() < end) {
+    const auto next = file_->batch_after(place_.batch - 1);
+    if (!pass_checkpoints(next ? next->first : INT64_MAX, end) || !next) break;
+    if (next->first > place_.batch) damage_.report(missing_batch(place_.batch), "it is missing");
+    if (next->first != place_.batch) differ("some of the journal is missing");
+    place_ = {next->first, {tick()}};
+    if (!play_batch(next->second, end)) break;
+    place_ = {next->first + 1};
+  }
+  world_.simulation->take_changes();
+}
+
+// False if one of them lies past `until`.
+bool Playback::pass_checkpoints(BatchId before, Tick until) {
+  for (; !ahead_.empty() && ahead_.front().journal < before; ahead_.pop_front()) {
+    const CheckpointRow& checkpoint = ahead_.front();
+    if (checkpoint.tick > until) return false;
+    if (!checkpoint.fresh) check_hash(checkpoint.hash);
+    if (checking_ && !checkpoint.fresh) {
+      // The file has these columns too, so a long replay need not hold them.
+      world_.archive->hand_to(checkpoint.id);
+      world_.archive->saved(checkpoint.id);
+      world_.unsaved_records.clear();
+      world_.checkpoint = checkpoint;
+    } else if (!try_start(checkpoint) && checkpoint.fresh) {
+      fail_corrupt(checkpoint);
+    }
+  }
+  return true;
+}
+
+// False if it stopped at `until`.
+bool Playback::play_batch(const StoredRow& row, Tick until) {
+  const auto batch = decoded(row, damage_, [&](const std::string& bytes) {
+    return decode_batch(bytes, world_.rules->catalog);
+  });
+  if (!batch) {
+    differ(row.name + " is corrupt, and what it held is lost");
+    return true;
+  }
+  while (tick() < std::min(batch->tick, until)) step();
+  place_.played.tick = tick();
+  for (const JournalEntry& entry : batch->entries) {
+    if (tick() >= until) break;
+    play_entry(entry, until);
+  }
+  return tick() < until;
+}
+
+void Playback::play_entry(const JournalEntry& entry, Tick until) {
+  note_progress();
+  place_.played.entries.push_back(entry);
+  const Overloaded play{
+      [&](const Applied& applied) {
+        const Result<Outcome> outcome = world_.simulation->apply(applied.command, applied.pin);
+        if (!outcome) differ("a command failed: " + outcome.error().message);
+      },
+      [&](Stepped& stepped) {
+        stepped.steps =
+            static_cast<std::uint32_t>(std::min<std::uint64_t>(stepped.steps, until - tick()));
+        if (stepped.steps == 0) check_hash(stepped.hash);
+        for (std::uint32_t done = 0; done < stepped.steps; ++done) {
+          step();
+          check_hash(stepped.hash);
+        }
+      },
+      [&](const RecordChange& change) {
+        world_.records.apply(change);
+        world_.unsaved_records.push_back(change);
+      }};
+  std::visit(play, place_.played.entries.back());
+}
+
+void Playback::note_progress() {
+  progress_.advance([&] { return "replaying the journal, at tick " + to_string(raw(tick())); });
+}
+
+void Playback::step() {
+  note_progress();
+  naming_tick(*world_.simulation, [&] { world_.simulation->step(); });
+  world_.simulation->take_changes();
+}
+
+void Playback::check_hash(std::uint64_t recorded) {
+  if (checking_ && world_.simulation->hash() != recorded) {
+    differ("the hash is not the one recorded");
+  }
+}
+
+void Playback::differ(const std::string& cause) {
+  if (!std::exchange(checking_, false)) return;
+  if (!first_difference_) first_difference_ = {tick(), cause};
+  hooks_.log(LogLevel::kError,
+             "at tick " + to_string(raw(tick())) + " the world differs from its record: " + cause);
+}
+
+}  // namespace cindertide

@@ -1,0 +1,98 @@
+// A saved world brought back: a checkpoint, and then the journal after it. Recovery, `replay` and
+// `verify` are all this.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "server/world/store/disk_archive.h"
+#include "server/world/store/journal.h"
+
+namespace cindertide {
+
+struct RestoredWorld {
+  // With this build's versions.
+  std::shared_ptr<const WorldRules> rules;
+  CheckpointRow checkpoint;
+  std::unique_ptr<DiskArchive> archive;
+  std::unique_ptr<Simulation> simulation;
+  Records records;
+  // What the checkpoint lacks of them.
+  std::deque<RecordChange> unsaved_records;
+};
+
+struct Difference {
+  Tick tick{};
+  std::string cause;
+};
+
+// Where in the journal a playback stopped: after all of the batches before `batch`, and `played`.
+struct JournalPlace {
+  BatchId batch = 0;
+  JournalBatch played;
+};
+
+// Its methods throw StoreFailure. Damage and differences are not failures: it logs them, and goes
+// on without checking hashes until the next checkpoint.
+class Playback {
+ public:
+  // The references must outlive both this and its world.
+  Playback(std::shared_ptr<WorldFile> file, ThreadPool& pool, bool simd, const StoreHooks& hooks,
+           DamageLog& damage);
+
+  // One of these four comes first.
+  void start_new(WorldRules rules);
+  // At the newest sound checkpoint from before that tick, or failing that the oldest sound one.
+  void start_before(Tick tick);
+  // As if there were no later checkpoint. False if this one is corrupt.
+  bool start_only_from(const CheckpointRow& checkpoint) { return try_start(checkpoint); }
+  // Where `old` is, under other rules. `unwritten` has its columns that differ from the file's.
+  // Throws if it holds what the rules do not declare.
+  void start_under(WorldRules rules, RestoredWorld old, UnwrittenColumns unwritten);
+
+  // To the journal's end, or until the world reaches that tick: before any command given at it.
+  void play(std::optional<Tick> until = std::nullopt);
+
+  RestoredWorld& world() { return world_; }
+  const JournalPlace& place() const { return place_; }
+  // Whether the world has gone beyond its checkpoint.
+  bool has_played() const { return place_.batch > world_.checkpoint.journal + 1; }
+  const std::optional<Difference>& first_difference() const { return first_difference_; }
+  // Some of it was written by a build with other rules or another generator, so was not checked.
+  bool met_other_rules() const { return met_other_rules_; }
+
+ private:
+  void build(WorldRules rules, const CheckpointRow& checkpoint, UnwrittenColumns unwritten = {});
+  void read_records();
+  [[noreturn]] void fail_corrupt(const CheckpointRow& checkpoint) const;
+  bool try_start(const CheckpointRow& checkpoint);
+  void note_versions(const WorldRules& rules);
+  void check_materials(const RestoredWorld& old, const UnwrittenColumns& unwritten,
+                       const Catalog& wanted);
+  bool pass_checkpoints(BatchId before, Tick until);
+  bool play_batch(const StoredRow& row, Tick until);
+  void play_entry(const JournalEntry& entry, Tick until);
+  void note_progress();
+  void step();
+  void check_hash(std::uint64_t recorded);
+  void differ(const std::string& cause);
+  Tick tick() const { return world_.simulation->tick(); }
+
+  std::shared_ptr<WorldFile> file_;
+  ThreadPool& pool_;
+  bool simd_;
+  const StoreHooks& hooks_;
+  DamageLog& damage_;
+  LongWork progress_;
+  // Those that it has yet to pass, oldest first.
+  std::deque<CheckpointRow> ahead_;
+  RestoredWorld world_;
+  JournalPlace place_;
+  bool checking_ = true;
+  bool met_other_rules_ = false;
+  std::optional<Difference> first_difference_;
+};
+
+}  // namespace cindertide

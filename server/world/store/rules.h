@@ -1,0 +1,40 @@
+// All that decides what a world's commands and ticks do. Each checkpoint records it, and the
+// journal after that checkpoint ran under it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/config/settings.h"
+#include "sim/generator/generator.h"
+
+namespace cindertide {
+
+struct WorldRules {
+  std::uint32_t rules_version = kRulesVersion;
+  std::uint32_t generator_version = kGeneratorVersion;
+  Catalog catalog;
+  std::vector<MapSpec> maps;
+  SimulationSettings simulation;
+  // Map 0 is void only because `exec` made it, and no world.generator has been given since.
+  bool void_by_default = false;
+
+  const MapSpec* find_map(MapId id) const;
+};
+
+// It leaves out sim.simd, which changes no result.
+std::string encode_rules(WorldRules rules);
+WorldRules decode_rules(std::string_view bytes);
+
+WorldRules rules_of(const Settings& settings);
+// What a saved world goes on under. It keeps its maps, and the order of its catalog. Throws if the
+// settings contradict one of its maps.
+WorldRules revised_rules(const WorldRules& saved, const Settings& settings);
+
+std::string encode_snapshot(const SimulationSnapshot& snapshot);
+// Throws if the snapshot holds a fluid or a kind of entity that `wanted` lacks.
+SimulationSnapshot decode_snapshot(std::string_view bytes, const Catalog& saved,
+                                   const Catalog& wanted);
+
+}  // namespace cindertide

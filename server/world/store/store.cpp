@@ -1,0 +1,349 @@
+#include "server/world/store/store.h"
+
+#include <algorithm>
+
+#include "server/base/text.h"
+#include "server/world/store/failure.h"
+#include "server/world/store/recovery.h"
+
+namespace cindertide {
+namespace {
+
+// How long the journal may wait when nobody waits for it: with commands in it, with only the
+// world's own motion, and at rest.
+constexpr std::uint64_t kCommandDelayTicks = kTicksPerSecond / 2;
+constexpr std::uint64_t kMotionDelayTicks = std::uint64_t{10} * kTicksPerSecond;
+constexpr std::uint64_t kRestDelayTicks = std::uint64_t{60} * kTicksPerSecond;
+// Even ticks at rest take time to replay.
+constexpr std::uint64_t kRestCheckpointTicks = std::uint64_t{3600} * kTicksPerSecond;
+// Either of these brings a checkpoint forward, to bound memory.
+constexpr std::size_t kCheckpointWeight = std::size_t{64} << 20U;
+constexpr std::size_t kCheckpointUnloadedColumns = 512;
+
+std::int64_t unix_seconds() {
+  return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+}
+
+}  // namespace
+
+Store::Store(const Settings& settings, const StoreHooks& hooks)
+    : folder_(*settings.data_folder),
+      settings_(settings.store),
+      hooks_(hooks),
+      file_(folder_, hooks) {}
+
+Store::~Store() = default;
+
+Result<std::unique_ptr<Store>> Store::open(const Settings& settings, ThreadPool& pool,
+                                           const StoreHooks& hooks) {
+  return attempt([&] {
+    std::unique_ptr<Store> store(new Store(settings, hooks));
+    store->load(settings, pool);
+    return store;
+  });
+}
+
+// A journal is replayed under the rules that it was written under. Only then do the config's apply.
+// The writer starts last, so that a refusal changes no file.
+void Store::load(const Settings& settings, ThreadPool& pool) {
+  const bool simd = settings.simulation.fluid.simd;
+  if (file_.is_new()) {
+    damage_ = std::make_unique<DamageLog>(hooks_, std::vector<StoredRow>());
+    Playback playback(file_.reader(), pool, simd, hooks_, *damage_);
+    playback.start_new(rules_of(settings));
+    adopt(std::move(playback.world()));
+    needs_fresh_start_ = true;
+    return;
+  }
+  Recovery recovery = recover(file_.reader(), pool, simd, hooks_);
+  damage_ = std::move(recovery.damage);
+  Playback& playback = *recovery.playback;
+  WorldRules rules = revised_rules(*playback.world().rules, settings);
+  const bool has_played = playback.has_played();
+  adopt(std::move(playback.world()));
+  open_.id = file_.reader()->last_batch();
+  needs_fresh_start_ = playback.first_difference() || playback.met_other_rules();
+  hooks_.log(LogLevel::kInfo, "opened the world in " + printable(folder_.string()) + " at tick " +
+                                  std::to_string(raw(tick())) +
+                                  (has_played ? ", by replaying its journal" : ""));
+  if (encode_rules(rules) != encode_rules(*world_.rules)) {
+    change_rules(std::move(rules), playback);
+  } else if (has_played || needs_fresh_start_ || recovery.rebuilt || !damage_->empty()) {
+    checkpoint();
+  }
+  file_.wait_for_readers();
+  writer_->start();
+  // If it fails, the world is served all the same, and takes no changes until it works.
+  writer_->wait([&](const WriterState& state) {
+    return state.failure || (state.open && state.checkpoint == last_checkpoint_.id);
+  });
+}
+
+void Store::adopt(RestoredWorld world) {
+  world_ = std::move(world);
+  damage_->refuse_losses();
+  last_checkpoint_ = world_.checkpoint;
+  last_hash_ = world_.simulation->hash();
+  open_.batch.tick = tick();
+  writer_ = std::make_unique<Writer>(file_, last_checkpoint_, settings_, hooks_);
+  backups_ = std::make_unique<Backups>(file_, *writer_, hooks_);
+}
+
+// One checkpoint ends the old rules, and another starts the new. Neither need be written yet.
+void Store::change_rules(WorldRules rules, Playback& playback) {
+  CheckpointJob last = capture();
+  UnwrittenColumns unwritten(last.row.id, last.columns, last.rules->catalog);
+  writer_->add(std::move(last));
+  playback.start_under(std::move(rules), std::move(world_), std::move(unwritten));
+  world_ = std::move(playback.world());
+  hooks_.log(LogLevel::kInfo, "the config's rules differ from those saved, and apply from now");
+  needs_fresh_start_ = true;
+  checkpoint_revision_ = 0;
+  checkpoint();
+}
+
+Status Store::begin() {
+  checkpoint();
+  if (Status alone = attempt([&] { file_.wait_for_readers(); }); !alone) return alone;
+  writer_->start();
+  Status written = wait_until_idle();
+  if (written) hooks_.log(LogLevel::kInfo, "made a new world in " + printable(folder_.string()));
+  return written;
+}
+
+Status Store::check_writable() {
+  const std::optional<Error> failure = writer_->state().failure;
+  if (!failure) return Ok{};
+  ++refusals_;
+  return Error{"the world cannot be saved, so it takes no changes: " + failure->message};
+}
+
+std::function<void()> Store::read_ahead(ColumnAddress column) const {
+  return world_.archive->read_ahead(column);
+}
+
+void Store::append(JournalEntry entry) {
+  mark_ = SaveMark{raw(mark_) + 1};
+  if (needs_fresh_start_) return;
+  const std::size_t weight = weight_of(entry);
+  open_.weight += weight;
+  weight_since_checkpoint_ += weight;
+  open_.batch.entries.push_back(std::move(entry));
+}
+
+void Store::applied(const Command& command, Pin pin) {
+  append(Applied{command, pin});
+  open_has_commands_ = changed_since_checkpoint_ = true;
+}
+
+void Store::changed(const RecordChange& change) {
+  append(change);
+  world_.unsaved_records.push_back(change);
+  open_has_commands_ = changed_since_checkpoint_ = true;
+}
+
+void Store::stepped() {
+  const std::uint64_t hash = world_.simulation->hash();
+  changed_since_checkpoint_ |= std::exchange(last_hash_, hash) != hash;
+  std::vector<JournalEntry>& entries = open_.batch.entries;
+  auto* run = entries.empty() ? nullptr : std::get_if<Stepped>(&entries.back());
+  if (run == nullptr || run->hash != hash) {
+    append(Stepped{1, hash});
+    return;
+  }
+  ++run->steps;
+  mark_ = SaveMark{raw(mark_) + 1};
+}
+
+bool Store::batch_is_due() const {
+  const std::size_t entries = open_.batch.entries.size();
+  const std::uint64_t delay = open_has_commands_ ? kCommandDelayTicks
+                              : entries > 1      ? kMotionDelayTicks
+                                                 : kRestDelayTicks;
+  return wanted_ > sealed_ || tick() - open_.batch.tick >= delay;
+}
+
+void Store::seal_batch() {
+  std::vector<JournalEntry>& entries = open_.batch.entries;
+  if (entries.empty()) return;
+  if (!std::holds_alternative<Stepped>(entries.back())) {
+    entries.emplace_back(Stepped{0, world_.simulation->hash()});
+  }
+  const BatchId id = ++open_.id;
+  open_.mark = sealed_ = mark_;
+  open_has_commands_ = false;
+  writer_->add(std::exchange(open_, {.id = id, .batch = {tick()}}));
+}
+
+bool Store::checkpoint_is_due(const WriterState& state) const {
+  if (state.failure) return false;
+  if (needs_fresh_start_) return true;
+  if (state.checkpoint != last_checkpoint_.id) return false;
+  const std::uint64_t interval = changed_since_checkpoint_
+                                     ? std::uint64_t{kTicksPerSecond} * settings_.checkpoint_seconds
+                                     : kRestCheckpointTicks;
+  return tick() - last_checkpoint_.tick >= interval ||
+         weight_since_checkpoint_ >= kCheckpointWeight ||
+         world_.archive->unsaved_count() >= kCheckpointUnloadedColumns;
+}
+
+// A slow disk holds the game back. A failing one must not, so the journal is given up instead.
+void Store::limit_backlog(const WriterState& state) {
+  const auto has_room = [&](const WriterState& now) {
+    return now.backlog <= settings_.max_backlog_bytes;
+  };
+  if (has_room(state) || needs_fresh_start_) return;
+  if (!state.stuck && has_room(writer_->wait(has_room))) return;
+  seal_batch();
+  needs_fresh_start_ = true;
+  hooks_.log(LogLevel::kWarning,
+             "too much of the journal waits for the disk, so it stops at tick " +
+                 std::to_string(raw(tick())) + " until the next checkpoint");
+}
+
+bool Store::is_stuck(const WriterState& state) const {
+  return state.failure && (state.stuck || needs_fresh_start_);
+}
+
+void Store::poll() {
+  if (is_new()) return;
+  const WriterState state = writer_->state();
+  durable_ = state.durable;
+  world_.archive->saved(state.checkpoint);
+  backups_->poll(state);
+  while (!waiters_.empty() && (is_durable(waiters_.front().first) || is_stuck(state))) {
+    const auto [mark, done] = std::move(waiters_.front());
+    waiters_.pop_front();
+    done(is_durable(mark) ? Status(Ok{})
+                          : Error{"the change is made but not saved, and is lost if the server "
+                                  "stops before it can be: " +
+                                  state.failure->message});
+  }
+  writer_->set_aside(damage_->take());
+  if (batch_is_due()) seal_batch();
+  limit_backlog(state);
+  if (checkpoint_is_due(state)) checkpoint();
+}
+
+void Store::when_durable(Durable done) {
+  if (waiters_.empty() && is_durable(mark_)) {
+    done(Ok{});
+  } else {
+    waiters_.emplace_back(request_durable(), std::move(done));
+  }
+}
+
+// Copies share their cells with the world. The writer finds which of their chunks have changed.
+std::vector<Column> Store::changed_columns(const SimulationSnapshot& snapshot, CheckpointId id) {
+  std::vector<Column> columns = world_.archive->hand_to(id);
+  const std::uint64_t saved_revision = checkpoint_revision_;
+  for (const LoadedRow& row : snapshot.loaded) {
+    if (!row.changed) continue;
+    const Column& column = *world_.simulation->world().find_column(row.column);
+    const std::uint64_t revision = last_revision(column);
+    if (revision > saved_revision) columns.push_back(column);
+    checkpoint_revision_ = std::max(checkpoint_revision_, revision);
+  }
+  return columns;
+}
+
+void Store::checkpoint() { writer_->add(capture()); }
+
+CheckpointJob Store::capture() {
+  seal_batch();
+  writer_->set_aside(damage_->take());
+  last_checkpoint_ = {.id = last_checkpoint_.id + 1,
+                      .tick = tick(),
+                      .unix_seconds = unix_seconds(),
+                      .journal = open_.id,
+                      .hash = world_.simulation->hash(),
+                      .fresh = std::exchange(needs_fresh_start_, false)};
+  CheckpointJob job{last_checkpoint_, mark_, world_.rules, world_.simulation->save()};
+  job.columns = changed_columns(job.snapshot, job.row.id);
+  job.records = std::exchange(world_.unsaved_records, {});
+  open_.batch.tick = tick();
+  checkpoint_mark_ = sealed_ = mark_;
+  weight_since_checkpoint_ = 0;
+  changed_since_checkpoint_ = open_has_commands_ = false;
+  return job;
+}
+
+Status Store::start_backup(const std::filesystem::path& folder, Replacing replacing,
+                           Backups::Done done) {
+  if (is_new()) return Error{"a world is not saved until its start-up scene has ended"};
+  if (Status in_place = attempt([&] { file_.check_in_place(); }); !in_place) return in_place;
+  const std::optional<Error> failure = writer_->state().failure;
+  if (failure && replacing == Replacing::kYes) return *failure;
+  if (backups_->waiting() >= Backups::kMaxWaiting) {
+    return Error{std::to_string(Backups::kMaxWaiting) + " backups are waiting, which is the limit"};
+  }
+  if (!failure && checkpoint_mark_ != mark_) checkpoint();
+  backups_->add(failure ? CheckpointRow{} : last_checkpoint_, folder, replacing, std::move(done));
+  return Ok{};
+}
+
+Status Store::backup(const std::filesystem::path& folder, Backups::Done done) {
+  if (Status vacant = attempt([&] { check_vacant(folder); }); !vacant) return vacant;
+  return start_backup(folder, Replacing::kNo, std::move(done));
+}
+
+Status Store::refresh_copy(Backups::Done done) {
+  if (copy_ == Copy::kHeld) return Error{"save-off holds the copy still; save-on releases it"};
+  const auto finish = [this, done = std::move(done)](const Result<BackupReport>& report) {
+    if (!report && copy_ == Copy::kHeld) copy_ = Copy::kHeldAfterNext;
+    done(report);
+  };
+  Status started = start_backup(backup_folder_in(folder_), Replacing::kYes, finish);
+  if (started && copy_ == Copy::kHeldAfterNext) copy_ = Copy::kHeld;
+  return started;
+}
+
+Status Store::wait_until_durable() {
+  if (is_new()) return Ok{};
+  const SaveMark wanted = request_durable();
+  for (poll(); !is_durable(wanted); poll()) {
+    const WriterState state =
+        writer_->wait([&](const WriterState& now) { return now.durable >= wanted || now.idle; });
+    if (state.durable >= wanted || !is_stuck(state)) continue;
+    poll();
+    return *state.failure;
+  }
+  return Ok{};
+}
+
+Status Store::wait_until_idle() {
+  const WriterState state = writer_->wait([](const WriterState& now) { return now.idle; });
+  poll();
+  if (!state.idle) return *state.failure;
+  return Ok{};
+}
+
+void Store::wait_for_backups() {
+  for (poll(); backups_->waiting() > 0; poll()) backups_->wait();
+}
+
+Status Store::close() {
+  if (is_new()) return Ok{};
+  backups_->cancel();
+  wait_for_backups();
+  if (checkpoint_mark_ != mark_) checkpoint();
+  if (const Status durable = wait_until_durable(); !durable) {
+    return Error{"the last changes are lost, since they cannot be saved: " +
+                 durable.error().message};
+  }
+  // If the checkpoint fails, the journal has it all.
+  std::ignore = wait_until_idle();
+  return Ok{};
+}
+
+StoreCounters Store::counters() const {
+  const WriterState state = writer_->state();
+  StoreCounters counters = state.counters;
+  counters.failing = state.failure.has_value();
+  counters.refusals = refusals_;
+  counters.corrupt_chunks = damage_->corrupt_chunks();
+  backups_->add_counts(counters);
+  return counters;
+}
+
+}  // namespace cindertide

@@ -1,0 +1,116 @@
+// A world's data folder while a game runs in it: what is journalled, and when checkpoints are
+// taken. For the thread that owns the game, which it does not block unless a method says so.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+
+#include "server/world/store/backups.h"
+#include "server/world/store/live_file.h"
+#include "server/world/store/playback.h"
+
+namespace cindertide {
+
+class Store {
+ public:
+  using Durable = std::function<void(const Status&)>;
+
+  // Recovers the world in settings.data_folder, or makes a new one. `pool` must outlive it.
+  static Result<std::unique_ptr<Store>> open(const Settings& settings, ThreadPool& pool,
+                                             const StoreHooks& hooks);
+  // Without close(), this is as a crash: what is not yet durable is lost.
+  ~Store();
+  Store(const Store&) = delete;
+  Store& operator=(const Store&) = delete;
+
+  // Whoever changes these two must tell the store, with the three calls below.
+  Simulation& simulation() { return *world_.simulation; }
+  Records& records() { return world_.records; }
+  void applied(const Command& command, Pin pin);
+  void changed(const RecordChange& change);
+  void stepped();
+
+  // Nothing of a new world is saved until begin(), so one that is half made is never found.
+  bool is_new() const { return last_checkpoint_.id == 0; }
+  // Blocks until its first checkpoint is written.
+  Status begin();
+  // Fails while the disk does.
+  Status check_writable();
+  std::function<void()> read_ahead(ColumnAddress column) const;
+
+  // As Game's.
+  SaveMark mark() const { return mark_; }
+  SaveMark request_durable() { return wanted_ = mark_; }
+  bool is_durable(SaveMark mark) const { return mark <= durable_; }
+  void when_durable(Durable done);
+  void poll();
+  // It is called on another thread when poll() has something to do.
+  void set_waker(std::function<void()> waker) { writer_->set_waker(std::move(waker)); }
+
+  // Captures the world as it is, for the writer's thread to save.
+  void checkpoint();
+  // A copy of the world as it is now. `done` is called from poll(), unless this fails.
+  Status backup(const std::filesystem::path& folder, Backups::Done done);
+  // The same, to the folder's own backup/. While the copy is held, only the first of these works.
+  Status refresh_copy(Backups::Done done);
+  void hold_copy(bool held) { copy_ = held ? Copy::kHeldAfterNext : Copy::kFree; }
+  void after_backups(std::function<void()> done) { backups_->after_all(std::move(done)); }
+
+  // These four block. The first is for the journal, and the second for checkpoints too.
+  Status wait_until_durable();
+  Status wait_until_idle();
+  void wait_for_backups();
+  // Takes a last checkpoint. Fails if a change is not durable.
+  Status close();
+
+  StoreCounters counters() const;
+
+ private:
+  enum class Copy : std::uint8_t { kFree, kHeldAfterNext, kHeld };
+
+  Store(const Settings& settings, const StoreHooks& hooks);
+  void load(const Settings& settings, ThreadPool& pool);
+  void adopt(RestoredWorld world);
+  void change_rules(WorldRules rules, Playback& playback);
+  CheckpointJob capture();
+  void append(JournalEntry entry);
+  void seal_batch();
+  bool batch_is_due() const;
+  bool checkpoint_is_due(const WriterState& state) const;
+  bool is_stuck(const WriterState& state) const;
+  void limit_backlog(const WriterState& state);
+  std::vector<Column> changed_columns(const SimulationSnapshot& snapshot, CheckpointId id);
+  Status start_backup(const std::filesystem::path& folder, Replacing replacing, Backups::Done done);
+  Tick tick() const { return world_.simulation->tick(); }
+
+  std::filesystem::path folder_;
+  StoreSettings settings_;
+  StoreHooks hooks_;
+  LiveFile file_;
+  std::unique_ptr<DamageLog> damage_;
+  std::unique_ptr<Writer> writer_;
+  std::unique_ptr<Backups> backups_;
+  RestoredWorld world_;
+
+  SaveMark mark_{}, wanted_{}, sealed_{}, durable_{};
+  std::deque<std::pair<SaveMark, Durable>> waiters_;
+  // Its id is the last one given to the writer, until it is sealed.
+  BatchJob open_;
+  bool open_has_commands_ = false;
+  std::uint64_t last_hash_ = 0;
+  // The journal has a gap, and is not kept until the next checkpoint.
+  bool needs_fresh_start_ = false;
+
+  // The last given to the writer, and what has happened since.
+  CheckpointRow last_checkpoint_;
+  SaveMark checkpoint_mark_{};
+  std::uint64_t checkpoint_revision_ = 0;
+  std::size_t weight_since_checkpoint_ = 0;
+  bool changed_since_checkpoint_ = false;
+
+  Copy copy_ = Copy::kFree;
+  std::uint64_t refusals_ = 0;
+};
+
+}  // namespace cindertide

@@ -1,0 +1,141 @@
+#include "server/world/store/tools.h"
+
+#include <algorithm>
+
+#include "server/base/text.h"
+#include "server/world/store/checks.h"
+#include "server/world/store/copy.h"
+#include "server/world/store/failure.h"
+#include "server/world/store/folder.h"
+#include "server/world/store/migration.h"
+#include "server/world/store/opening.h"
+
+namespace cindertide {
+namespace {
+
+using std::to_string;
+
+constexpr Tick kLatest{UINT64_MAX};
+
+// A folder's world as it was when this was made, whatever its server does meanwhile.
+struct HeldWorld {
+  explicit HeldWorld(const std::filesystem::path& folder)
+      : lock(folder), file(open_to_read(folder, lock.access())) {
+    file->database().hold_still();
+  }
+
+  ReadLock lock;
+  std::shared_ptr<WorldFile> file;
+};
+
+struct Inspection {
+  Inspection(std::shared_ptr<WorldFile> held, const Settings& settings, const StoreHooks& hooks)
+      : file(std::move(held)),
+        pool(settings.threads),
+        damage(hooks, file->damaged()),
+        playback(file, pool, settings.simulation.fluid.simd, hooks, damage) {}
+
+  ReplayReport replay(Tick from, std::optional<Tick> until = std::nullopt) {
+    playback.start_before(from);
+    const Tick start = playback.world().checkpoint.tick;
+    playback.play(until);
+    const Simulation& simulation = *playback.world().simulation;
+    return {start, simulation.tick(), simulation.hash(), playback.first_difference(),
+            playback.met_other_rules()};
+  }
+
+  std::shared_ptr<WorldFile> file;
+  ThreadPool pool;
+  DamageLog damage;
+  Playback playback;
+};
+
+void check_reached(const ReplayReport& report, Tick until) {
+  if (report.tick == until) return;
+  const std::string wanted = "there is no tick " + to_string(raw(until));
+  if (report.tick < until) {
+    throw StoreFailure(wanted + ": the journal ends at tick " + to_string(raw(report.tick)));
+  }
+  throw StoreFailure(wanted + ": the history starts at tick " + to_string(raw(report.from)) +
+                     " (store.keep_minutes, store.keep_megabytes)");
+}
+
+// The copy is the same file with its future cut off, so opening it replays to the same place. What
+// is corrupt in it is set aside, which lets a server go on without that.
+void write_replayed(Inspection& inspection, const std::filesystem::path& folder,
+                    const StoreHooks& hooks) {
+  const JournalPlace& place = inspection.playback.place();
+  const auto trim = [&](WorldFile& copy) {
+    if (!structure_problems(copy).empty()) copy.database().execute("REINDEX");
+    migrate(copy);
+    copy.drop_checkpoints_after(inspection.playback.world().checkpoint.id);
+    copy.drop_batches_after(place.batch - 1);
+    if (!place.played.entries.empty()) copy.put_batch(place.batch, encode_batch(place.played));
+    DamageLog& damage = inspection.damage;
+    check_rows(copy, damage, hooks);
+    for (const StoredRow& row : damage.take()) copy.set_aside(row);
+    for (const StoredRow& row : damage.losses()) copy.set_aside(row);
+  };
+  copy_world(*inspection.file, folder, Replacing::kNo, {trim}, hooks);
+}
+
+VerifyReport verify_file(const std::shared_ptr<WorldFile>& file, const Settings& settings,
+                         const StoreHooks& hooks) {
+  Inspection inspection(file, settings, hooks);
+  VerifyReport report;
+  const Status recovered = attempt([&] {
+    report.checkpoints = file->checkpoints();
+    for (const StoredRow& row : file->damaged()) report.set_aside.push_back(row.name);
+    report.world = inspection.replay(kLatest);
+  });
+  const bool met_losses = !inspection.damage.losses().empty();
+  report.problems = find_problems(*file, inspection.damage, hooks);
+  if (!recovered) report.problems.push_back(recovered.error().message);
+  // A loss changes the hashes, and is a problem by itself unless it has been accepted.
+  const std::optional<Difference>& difference = inspection.playback.first_difference();
+  if (difference && !met_losses) {
+    report.problems.push_back("at tick " + to_string(raw(difference->tick)) + ", " +
+                              difference->cause);
+  }
+  return report;
+}
+
+}  // namespace
+
+Result<ReplayReport> replay_world(const std::filesystem::path& folder, const ReplayOptions& options,
+                                  const Settings& settings, const StoreHooks& hooks) {
+  return attempt([&] {
+    if (options.out) check_vacant(*options.out);
+    const HeldWorld held(folder);
+    Inspection inspection(held.file, settings, hooks);
+    const Tick from = std::min(options.from.value_or(Tick{}), options.until.value_or(kLatest));
+    ReplayReport report = inspection.replay(from, options.until);
+    if (options.until) check_reached(report, *options.until);
+    if (options.out) write_replayed(inspection, *options.out, hooks);
+    report.damage = inspection.damage.problems();
+    return report;
+  });
+}
+
+Result<VerifyReport> verify_world(const std::filesystem::path& folder, const Settings& settings,
+                                  const StoreHooks& hooks) {
+  return attempt([&] { return verify_file(HeldWorld(folder).file, settings, hooks); });
+}
+
+Result<BackupReport> back_up_world(const std::filesystem::path& folder,
+                                   const std::filesystem::path& target, const Settings& settings,
+                                   const StoreHooks& hooks) {
+  return attempt([&] {
+    ReplayReport world;
+    const auto check = [&](const std::shared_ptr<WorldFile>& copy) {
+      const VerifyReport report = verify_file(copy, settings, hooks);
+      reject_damaged_copy(report.problems, folder);
+      world = report.world.value();
+    };
+    const std::uint64_t bytes =
+        copy_world(*HeldWorld(folder).file, target, Replacing::kNo, {.check = check}, hooks);
+    return BackupReport{target, world.tick, world.hash, bytes};
+  });
+}
+
+}  // namespace cindertide

@@ -1,0 +1,70 @@
+// One tick of one body's motion, as a pure function. The server's circuit maps it over bodies, and
+// clients call it to predict. It uses only + - * / and sqrt, so a port can give the same bits.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "sim/motion/body.h"
+#include "sim/motion/collision.h"
+
+namespace cindertide {
+
+inline constexpr double kTickSeconds = 1.0 / kTicksPerSecond;
+// Blocks a second, each second.
+inline constexpr double kGravity = 25;
+// Blocks a second. Gravity makes no body faster than the first, and no push than the second.
+inline constexpr double kTerminalSpeed = 55;
+inline constexpr double kTopSpeed = 300;
+// No body's feet go higher.
+inline constexpr double kMaxAltitude = 65536;
+
+struct Moved {
+  Vec3 position;
+  Vec3 velocity;
+  // How fast it hit the ground, if it did, less what fluid cushioned.
+  double impact_speed = 0;
+  bool supported = false;
+  // It is paused, is in an unloaded column or would have entered one, so it has not moved.
+  bool waiting = false;
+
+  friend bool operator==(const Moved&, const Moved&) = default;
+};
+
+// The lowest and highest points whose cells move_body may read.
+[[gnu::always_inline]] inline std::pair<Vec3, Vec3> reach_corners(const EntityKind& kind,
+                                                                  const Vec3& position,
+                                                                  const Vec3& velocity) {
+  // More than forces can add to its velocity within the tick.
+  const double gain = kind.walk_speed + kind.jump_speed + 4;
+  // The greater of the speed and 0, with no branch.
+  const auto travel = [gain](double speed) {
+    return (((speed + std::abs(speed)) / 2) + gain) * kTickSeconds;
+  };
+  const Vec3 back{travel(-velocity.x), travel(-velocity.y), travel(-velocity.z)};
+  const Vec3 on{travel(velocity.x), travel(velocity.y), travel(velocity.z)};
+  // Beside it, a cell to feel a current in or escape to. Below, slopes that rise from lower cells.
+  // Above, what it may climb, and the cell that shows whether a top is exposed.
+  const double side = (kind.width / 2) + 1;
+  const double above = kind.height + back.x + on.x + back.y + on.y + 2.25;
+  return {position - back - Vec3{side, side, kSlopeRise + 1.75},
+          position + on + Vec3{side, side, above}};
+}
+
+// Those cells. The result of move_body is the same for all surroundings that cover them.
+inline Box reach_of(const EntityKind& kind, const Vec3& position, const Vec3& velocity) {
+  const auto [low, high] = reach_corners(kind, position, velocity);
+  return {block_of(low), block_of(high)};
+}
+
+// `support` is the height of the floor that supports the body, if one does.
+Moved move_body(const Catalog& catalog, const EntityKind& kind, const Vec3& position,
+                const Vec3& velocity, Steering steering, const std::optional<double>& support,
+                const Surroundings& around);
+
+// What the server's next step does to the body, given the same world and steering.
+Moved predict(const World& world, const Body& body, Steering steering);
+
+}  // namespace cindertide

@@ -1,1 +1,0 @@
-cindertide_test(protocol_client test_support)

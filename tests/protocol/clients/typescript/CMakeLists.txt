@@ -1,0 +1,31 @@
+# Each NAME.test.ts is bundled, and run by Node as the test protocol_typescript.NAME.
+if(NOT TARGET protocol_page)
+  return()
+endif()
+
+set(package ${PROJECT_SOURCE_DIR}/protocol/clients/typescript)
+set(with_flatc FLATC=$<TARGET_FILE:flatbuffers::flatc>)
+find_package(FlatBuffers REQUIRED)
+get_property(page_files GLOBAL PROPERTY CINDERTIDE_PAGE_FILES)
+file(GLOB tests CONFIGURE_DEPENDS *.test.ts)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.ts)
+
+foreach(test IN LISTS tests)
+  get_filename_component(name ${test} NAME_WE)
+  list(APPEND bundles ${name}.test.mjs)
+  add_test(NAME protocol_typescript.${name} COMMAND ${CINDERTIDE_NODE} --enable-source-maps ${name}.test.mjs)
+  set_tests_properties(protocol_typescript.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
+    "${with_flatc};CINDERTIDE_PROGRAM=$<TARGET_FILE:cindertide>;CINDERTIDE_SOURCE=${PROJECT_SOURCE_DIR}")
+  # Without a GPU, the browser draws on every core.
+  if(name MATCHES "^page")
+    set_tests_properties(protocol_typescript.${name} PROPERTIES RUN_SERIAL ON)
+  endif()
+endforeach()
+
+add_custom_command(OUTPUT ${bundles}
+  COMMAND ${CMAKE_COMMAND} -E env ${with_flatc}
+    ${CINDERTIDE_NODE} ${package}/build.js tests ${CMAKE_CURRENT_BINARY_DIR}
+  DEPENDS ${sources} ${page_files}
+  COMMENT "Bundling the TypeScript tests")
+add_custom_target(test_protocol_typescript ALL DEPENDS ${bundles})
+add_dependencies(test_protocol_typescript protocol_page cindertide)

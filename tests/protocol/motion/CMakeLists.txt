@@ -1,2 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-cindertide_test(sim_physics test_support ${XXHASH_LIBRARY} nlohmann_json::nlohmann_json)

@@ -1,2 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-cindertide_test(test_support server_fleet nlohmann_json::nlohmann_json)

@@ -1,0 +1,1 @@
+cindertide_test(test_support server_app protocol_clients_native)

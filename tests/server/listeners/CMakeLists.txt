@@ -1,1 +1,0 @@
-cindertide_test(test_support server_app protocol_client)

@@ -1,1 +1,0 @@
-cindertide_test(server_net protocol_client server_http test_support)

@@ -1,0 +1,2 @@
+find_package(nlohmann_json REQUIRED)
+cindertide_test(test_support server_ops_fleet nlohmann_json::nlohmann_json)

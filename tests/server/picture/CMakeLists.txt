@@ -1,2 +1,0 @@
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-cindertide_test(server_picture test_support PkgConfig::STB)

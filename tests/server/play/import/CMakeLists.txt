@@ -1,0 +1,1 @@
+cindertide_test(server_play_import test_support)

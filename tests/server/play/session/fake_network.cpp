@@ -1,0 +1,227 @@
+#include "tests/server/play/session/fake_network.h"
+
+#include <array>
+#include <sstream>
+#include <stdexcept>
+
+#include "server/world/store/reporting.h"
+#include "sim/generator/generator.h"
+
+namespace cindertide {
+namespace {
+
+constexpr int kPatienceTicks = 600;
+constexpr std::size_t kMaxDelayTicks = 20;
+
+template <typename T>
+T must(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  return *std::move(result);
+}
+
+Settings small_world(std::vector<std::string> overrides, std::optional<std::filesystem::path> data,
+                     std::optional<std::filesystem::path> file) {
+  overrides.insert(overrides.begin(),
+                   {"world.size=1024", "world.height=64", "sim.threads=1", "net.view_radius=1"});
+  return must(load_settings({.overrides = std::move(overrides),
+                             .config_file = std::move(file),
+                             .data_folder = std::move(data)}));
+}
+
+}  // namespace
+
+std::string FakePeer::goodbye() const {
+  const auto* last = heard.empty() ? nullptr : std::get_if<message::Goodbye>(&heard.back());
+  return last != nullptr && closed ? std::string(name_of(last->reason)) + ": " + last->text : "";
+}
+
+FakeNetwork::FakeNetwork(std::vector<std::string> overrides,
+                         std::optional<std::filesystem::path> data,
+                         std::optional<std::filesystem::path> config_file)
+    : settings_(small_world(std::move(overrides), std::move(data), std::move(config_file))),
+      opened_(must(Game::open(settings_, {}))),
+      sessions_(game_, settings_,
+                [this](LogLevel level, const std::string& line) {
+                  if (level != LogLevel::kDebug) log_ += line + '\n';
+                }),
+      spawn_(block_of(spawn_point(settings_.maps.front()))),
+      in_the_air_(kMaxDelayTicks) {
+  spawn_.z = std::max(spawn_.z, 4);
+  const Box floor{spawn_ - BlockPos{32, 32, 4}, spawn_ + BlockPos{31, 31, -1}};
+  must(game_.apply(command::Fill{{}, floor, settings_.catalog.find_substance("stone").value()}));
+}
+
+Body FakeNetwork::body_of(const FakePeer& peer) const {
+  return game_.simulation().physics().find(peer.all<message::Welcome>().at(0).entity).value();
+}
+
+void FakeNetwork::command(const std::string& line) {
+  const Reply reply = attempt(line);
+  if (reply.error) throw std::runtime_error(line + ": " + reply.error->message);
+}
+
+Reply FakeNetwork::attempt(const std::string& line) {
+  const std::array origin{spawn_.x, spawn_.y, spawn_.z};
+  std::istringstream words(line);
+  std::string absolute;
+  std::size_t axis = 0;
+  for (std::string word; words >> word; absolute += word + ' ') {
+    if (word.starts_with('~'))
+      word = std::to_string(origin[axis++ % 3] + std::stoi(word.substr(1)));
+  }
+  return Console(game_, {}).run(absolute).value();
+}
+
+FakePeer& FakeNetwork::open(std::uint8_t host) {
+  FakePeer& peer = peers_.emplace_back();
+  peer.address = {{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF, 127, 0, 0, host},
+                  0,
+                  static_cast<std::uint16_t>(peers_.size())};
+  dial(peer);
+  return peer;
+}
+
+void FakeNetwork::dial(FakePeer& peer) {
+  connections_.push_back(&peer);
+  peer.id = ConnectionId{connections_.size()};
+  peer.closed = false;
+  peer.reader = FrameReader();
+  inbound_.opened.push_back({peer.id, peer.address});
+}
+
+void FakeNetwork::cut(FakePeer& peer, bool server_notices) {
+  connections_.at(raw(peer.id) - 1) = nullptr;
+  peer.closed = true;
+  peer.unread.clear();
+  peer->connection_lost("cut");
+  if (server_notices) inbound_.ended.push_back({peer.id, "cut"});
+}
+
+FakePeer& FakeNetwork::connect_from_afar(ClientOptions options, bool secure, std::uint8_t host) {
+  FakePeer& peer = connect(std::move(options));
+  peer.address.address = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF, 192, 0, 2, host};
+  inbound_.opened.back() = {peer.id, peer.address, secure};
+  return peer;
+}
+
+FakePeer& FakeNetwork::connect(ClientOptions options, std::uint8_t host) {
+  FakePeer& peer = open(host);
+  peer.client.emplace(std::move(options), now_);
+  return peer;
+}
+
+FakePeer& FakeNetwork::join(ClientOptions options) {
+  FakePeer& peer = connect(std::move(options));
+  run(kTicksPerSecond);
+  if (!peer->playing()) throw std::runtime_error("not joined: " + log_);
+  return peer;
+}
+
+FakePeer& FakeNetwork::join_raw() {
+  FakePeer& peer = open();
+  send(peer, message::Hello{});
+  run(kTicksPerSecond);
+  return peer;
+}
+
+void FakeNetwork::send(FakePeer& peer, Bytes bytes) {
+  inbound_.received.push_back({peer.id, std::move(bytes)});
+}
+
+void FakeNetwork::send(FakePeer& peer, const SessionMessage& message) {
+  FrameWriter writer;
+  writer.write({}, encode_session_message(message));
+  send(peer, writer.take());
+}
+
+void FakeNetwork::send_datagram(const Endpoint& from, Bytes bytes) {
+  inbound_.datagrams.push_back({from, std::move(bytes)});
+}
+
+void FakeNetwork::hang_up(FakePeer& peer) {
+  peer.writes = false;
+  inbound_.ended.push_back({peer.id, "closed by the client"});
+}
+
+void FakeNetwork::run(int ticks, const std::function<void()>& each) {
+  for (int tick = 0; tick < ticks; ++tick) {
+    now_ += std::chrono::nanoseconds(std::chrono::seconds(1)) / kTicksPerSecond;
+    if (each) each();
+    for (FakePeer& peer : peers_) speak(peer);
+    for (const std::function<void()>& arrive : in_the_air_.front()) arrive();
+    in_the_air_.pop_front();
+    in_the_air_.emplace_back();
+    deliver(sessions_.tick(std::exchange(inbound_, {}), now_));
+  }
+}
+
+Audit FakeNetwork::audit(FakePeer& peer) {
+  peer->start_audit();
+  for (int tick = 0; tick < kPatienceTicks && !peer->audit().value().finished; ++tick) run(1);
+  return peer->audit().value();
+}
+
+message::EditResult FakeNetwork::edit(FakePeer& peer, Edit edit) {
+  peer->edit(std::move(edit));
+  run(kTicksPerSecond / 2);
+  return peer->take_edit_results().at(0);
+}
+
+void FakeNetwork::speak(FakePeer& peer) {
+  if (!peer.client || !peer.writes || (peer.closed && !peer->resuming())) return;
+  ClientSession::Output output = peer->take_output(now_);
+  if (output.reconnect && !peer.redials) return peer->connection_lost("cannot connect");
+  if (output.reconnect) {
+    connections_.at(raw(peer.id) - 1) = nullptr;
+    dial(peer);
+  }
+  if (!output.stream.empty()) send(peer, std::move(output.stream));
+  if (!output.datagram) return;
+  peer.last_datagram_sent = *output.datagram;
+  carry(peer, peer.loss_up,
+        [this, from = peer.address, bytes = *output.datagram] { send_datagram(from, bytes); });
+}
+
+void FakeNetwork::carry(FakePeer& peer, double loss, std::function<void()> arrive) {
+  const auto happens = [&](double share) {
+    return static_cast<double>(random_() % 100) < share * 100;
+  };
+  if (happens(loss)) return;
+  if (happens(peer.disorder)) in_the_air_[random_() % kMaxDelayTicks].push_back(arrive);
+  in_the_air_[happens(peer.disorder) ? random_() % kMaxDelayTicks : 0].push_back(std::move(arrive));
+}
+
+void FakeNetwork::deliver(const Outbound& outbound) {
+  for (const Outbound::Write& write : outbound.writes) {
+    FakePeer* const reached = connections_.at(raw(write.connection) - 1);
+    if (reached == nullptr) continue;
+    FakePeer& peer = *reached;
+    if (peer.closed) throw std::runtime_error("a write after the close");
+    peer.unread.insert(peer.unread.end(), write.bytes.begin(), write.bytes.end());
+    peer.closed = write.close;
+  }
+  for (FakePeer& peer : peers_) read(peer);
+  for (const Datagram& datagram : outbound.datagrams) {
+    if (datagram.bytes.size() > kMaxDatagramBytes) throw std::runtime_error("a datagram too long");
+    datagram_targets.push_back(datagram.peer);
+    for (FakePeer& peer : peers_) {
+      if (peer.address != datagram.peer || !peer.client) continue;
+      carry(peer, peer.loss_down,
+            [this, &peer, bytes = datagram.bytes] { peer->receive_datagram(bytes, now_); });
+    }
+  }
+}
+
+void FakeNetwork::read(FakePeer& peer) {
+  if (!peer.reads || peer.unread.empty()) return;
+  const Bytes bytes = std::exchange(peer.unread, {});
+  inbound_.drained.push_back({peer.id, bytes.size()});
+  peer.bytes_received += bytes.size();
+  if (peer.client) peer->receive_stream(bytes, now_);
+  peer.reader.feed(bytes);
+  while (const std::optional<Message> message = must(peer.reader.next())) {
+    if (!message->carries_world()) peer.heard.push_back(must(decode_session_message(*message)));
+  }
+}
+
+}  // namespace cindertide

@@ -1,1 +1,0 @@
-cindertide_test(server_replication test_support)

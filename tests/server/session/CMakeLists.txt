@@ -1,1 +1,0 @@
-cindertide_test(server_session server_admin protocol_client test_support)

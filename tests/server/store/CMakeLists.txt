@@ -1,2 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-cindertide_test(server_admin server_script server_session test_support nlohmann_json::nlohmann_json)

@@ -1,0 +1,1 @@
+cindertide_test(server_world_game test_support)

@@ -1,0 +1,2 @@
+find_package(nlohmann_json REQUIRED)
+cindertide_test(server_play_commands server_play_script server_play_session test_support nlohmann_json::nlohmann_json)

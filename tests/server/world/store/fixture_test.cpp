@@ -1,0 +1,288 @@
+// Worlds that earlier builds saved, which this one must open. Each has every kind of saved thing
+// twice: in its last checkpoint, and in the journal after that.
+#include <fstream>
+
+#include "server/play/script/scripts.h"
+#include "server/play/session/places.h"
+#include "server/play/transfer/harbour.h"
+#include "server/world/game/roster.h"
+#include "tests/server/world/store/saved_game.h"
+
+namespace cindertide {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+// Past the expiry of what waits for an unloaded column.
+constexpr int kFirstTicks = 20'001;
+constexpr int kTicksPerHalf = 40;
+
+constexpr const char* kKeepingScript = R"(
+local ct = cindertide
+ct.add_command("keep NAME PLAYER", "Stores.", function(words)
+  ct.set(words[1], {round = 3, share = 0.5, won = true, names = {"a", "b"}})
+  ct.set_player(tonumber(words[2]), "gold", 7)
+  ct.set_data(tonumber(words[2]), "team", "red")
+end)
+ct.add_command("kept NAME PLAYER BODY", "Shows.", function(words)
+  return {world = ct.get(words[1]), gold = ct.get_player(tonumber(words[2]), "gold"),
+          team = ct.get_data(tonumber(words[3]), "team")}
+end)
+)";
+
+// The part of the map from `x` to 63 blocks east of it, and its entities.
+struct Half {
+  int x = 0;
+  int crate = 0;
+  int player = 0;
+
+  std::string name() const { return "ada" + std::to_string(x); }
+  std::string east(int blocks, const char* rest) const { return std::to_string(x + blocks) + rest; }
+};
+constexpr std::array<Half, 2> kHalves{{{0, 2, 4}, {128, 7, 9}}};
+
+fs::path fixtures() { return project_path("tests/server/world/store/fixtures"); }
+
+fs::path this_builds_fixture() {
+  return fixtures() /
+         ("format-" + std::to_string(kFormatVersion) + "-rules-" + std::to_string(kRulesVersion));
+}
+
+std::unique_ptr<Rules> start_keeping(SavedGame& game) {
+  ScriptSettings settings = game.settings().script;
+  settings.path = game.write("keep.lua", kKeepingScript);
+  return must(start_script(*game, settings, game.hooks().log));
+}
+
+std::string seat(Game& game, const std::string& identity) {
+  const EntityId body = must(spawn_player(game, identity)).id;
+  game.roster().set(body, {"Ada", identity});
+  return std::to_string(raw(body));
+}
+
+void use_every_command(Game& game, const Half& half) {
+  const int x = half.x;
+  const Catalog& catalog = game.world().catalog();
+  const auto fill = [&](Box box, const char* name) {
+    must(game.apply(command::Fill{{}, box, *catalog.find_substance(name)}, Pin::kYes));
+  };
+  const auto spawn = [&](const char* kind, double y) {
+    return must(game.apply(command::Spawn{*catalog.find_entity_kind(kind), {}, {x + 5.5, y, 1}}))
+        .entity;
+  };
+  fill({{x, 0, 0}, {x + 31, 31, 0}}, "grass");
+  fill({{x + 40, 0, 0}, {x + 63, 9, 4}}, "stone");
+  fill({{x + 41, 1, 1}, {x + 63, 8, 3}}, "air");
+  fill({{x + 60, 1, 1}, {x + 63, 8, 2}}, "water");
+  Stamp stamp{{*catalog.find_substance("leaves")}, {{chunk_of({}, {x, 0, 32})}}};
+  stamp.patches[0].cells[0] = 1;
+  const EntityId walker = spawn("walker", 2);
+  const EntityId crate = spawn("crate", 28);
+  const Box far = Box::of(BlockPos{x, 200, 0});
+  for (const Command& command : std::initializer_list<Command>{
+           command::Paint{std::make_shared<const Stamp>(stamp)},
+           command::SetSlope{{}, {x + 45, 5, 4}, {0.5, 0}},
+           command::Pour{{}, {x + 42, 2, 1}, *catalog.find_fluid("oil"), 100},
+           command::Ignite{{}, x + 20, 5, 0, x + 1}, command::Ignite{{}, x + 25, 25},
+           command::Extinguish{{}, Box::of(BlockPos{x + 25, 25, 0})},
+           command::Despawn{spawn("boulder", 24)}, command::Push{crate, {1, 0, 2}},
+           command::Steer{walker, {10, -10}}, command::SetTarget{walker, crate},
+           command::Teleport{crate, {}, {x + 9.5, 28, 1}}, command::SetHealth{crate, 12},
+           command::Drain{{}, Box::of(BlockPos{x + 60, 1, 2})},
+           command::Protect{{half.name(), {}, {{x, 0, 0}, {x + 3, 3, 3}}, "ada"}},
+           command::Protect{{"brief", {}, far}}, command::Unprotect{"brief"},
+           command::Load{{}, far}, command::Fill{{}, far, *catalog.find_substance("wood")},
+           command::Unload{{}, far}}) {
+    must(game.apply(command));
+  }
+}
+
+// One player stays, one leaves, and one is on the way from another server.
+void use_every_table(SavedGame& game, const Half& half) {
+  const std::string name = half.name();
+  game.run("keep " + name + " " + seat(*game, name));
+  const EntityId leaver = must(spawn_player(*game, "left-" + name)).id;
+  must(game->apply(command::Teleport{leaver, {}, {half.x + 1.5, 1.5, 1}}));
+  must(game->apply(command::SetHealth{leaver, 33}));
+  retire_player(*game, leaver);
+  must(unpack(*game, {"id", "sent-" + name, "Bob", Destination{"world"}, true, {5, "bytes"}}));
+  game.run("op " + name + "; allow " + name + "; ban not-" + name + " for a reason");
+  for (std::size_t entry = 0; entry <= History::kPageEntries; ++entry) {
+    game.run("fill " + half.east(2, " 2 9 ") + half.east(2, " 2 9 dirt"));
+  }
+}
+
+// It ends in mid-flood, in mid-search, and with gas about to go off.
+void play_half(SavedGame& game, const Half& half) {
+  const std::unique_ptr<Rules> rules = start_keeping(game);
+  use_every_command(*game, half);
+  use_every_table(game, half);
+  const auto fill = [&](int low_x, const char* low, int high_x, const char* rest) {
+    game.run("fill " + half.east(low_x, low) + half.east(high_x, rest));
+  };
+  game.run("load " + half.east(0, " 130 ") + half.east(63, " 130"));
+  fill(28, " 130 0 ", 31, " 159 5 oil");
+  game.run("tick " + std::to_string(kTicksPerHalf - 1));
+  fill(0, " 170 0 ", 20, " 170 0 lava");
+  fill(0, " 170 1 ", 20, " 170 1 gas");
+  const std::string chase = "target " + std::to_string(half.crate - 1) + " ";
+  game.run(chase + "none;" + chase + std::to_string(half.crate) + "; tick 1");
+  fill(40, " 130 0 ", 40, " 130 0 lava");
+}
+
+void expect_every_command(SavedGame& game, const Half& half) {
+  EXPECT_EQ(game.run("cell " + half.east(0, " 0 32"))["block"], "leaves");
+  EXPECT_EQ(game.run("floor " + half.east(45, ".5 5.5"))["floor"], 5.25);
+  EXPECT_EQ(game.run("entity " + std::to_string(half.crate))["health"], 12);
+  EXPECT_EQ(game->simulation().protection().regions().at(half.name()).owner, "ada");
+  EXPECT_TRUE(game->simulation().fires().find(static_cast<FireId>(half.x + 1)));
+  EXPECT_TRUE(game->simulation().is_pinned(column_of({}, {half.x, 0, 0})));
+  EXPECT_FALSE(game.run("cell " + half.east(0, " 200 0"))["loaded"]);
+  game.run("load " + half.east(0, " 200 ") + half.east(0, " 200"));
+  EXPECT_EQ(game.run("cell " + half.east(0, " 200 0"))["block"], "wood");
+}
+
+void expect_every_table(SavedGame& game, const Half& half) {
+  const std::string name = half.name();
+  EXPECT_EQ(game.run("kept " + name + " " + seat(*game, name) + " " + std::to_string(half.player)),
+            json::parse(R"({"world": {"round": 3, "share": 0.5, "won": true, "names": ["a", "b"]},
+                            "gold": 7, "team": "red"})"));
+  const Body back = must(spawn_player(*game, "left-" + name));
+  EXPECT_EQ(back.position, (Vec3{half.x + 1.5, 1.5, 1}));
+  EXPECT_EQ(back.health, 33);
+  EXPECT_EQ(find_landing(*game, "sent-" + name).value().luggage.health, 5);
+  for (const char* list : {"operators", "allowed", "bans"}) {
+    EXPECT_THAT(game.run(list).dump(), testing::HasSubstr(name + '"')) << list;
+  }
+  EXPECT_EQ(game->history().at({}, {half.x + 2, 2, 9}, 1000).size(), History::kPageEntries + 1);
+}
+
+// The replies, less what a build with other rules may change without taking a step.
+json checkpoint_replies(SavedGame& game) {
+  json replies;
+  for (const char* query :
+       {"status", "entity 1", "entity 2", "entity 4", "cell 20 5 0", "cell 59 4 1", "regions",
+        "count 0 0 0 63 9 9 water", "history 2 2 9 limit=1", "bans"}) {
+    json& reply = replies[query] = game.run(query);
+    for (const char* key : {"hash", "awake_chunks", "awake_bodies", "asleep", "store"})
+      reply.erase(key);
+  }
+  return replies.flatten();
+}
+
+// Run it with --gtest_also_run_disabled_tests. The fixtures of earlier releases stay.
+TEST(Fixture, DISABLED_IsWrittenForThisBuild) {
+  SavedGame game;
+  game.overrides = {"world.size=256", "world.height=64", "fluid.max_updates_per_tick=16",
+                    "physics.path_nodes_per_tick=1", "sim.max_explosions_per_tick=1"};
+  game.open();
+  game.run("fill 30 99 0 31 101 1 stone; fill 31 100 0 31 100 0 lava; tick " +
+           std::to_string(kFirstTicks));
+  play_half(game, kHalves[0]);
+  game.restart();
+  const json replies = checkpoint_replies(game);
+  play_half(game, kHalves[1]);
+  const fs::path folder = this_builds_fixture();
+  must(back_up_world(game.folder, folder, game.settings()));
+  fs::permissions(folder, fs::perms{0755});
+  fs::permissions(world_file_in(folder), fs::perms{0644});
+  std::ofstream(folder / "replies.json") << replies.dump(1) << '\n';
+}
+
+TEST(Fixture, OfThisBuildReplaysToItsRecordedHashes) {
+  ASSERT_TRUE(fs::exists(this_builds_fixture())) << "run Fixture.DISABLED_IsWrittenForThisBuild";
+  SavedGame game;
+  fs::copy(this_builds_fixture(), game.folder);
+  EXPECT_TRUE(must(game.replay()).verified())
+      << "the same commands now give another hash: raise kRulesVersion in sim/tick/simulation.h\n"
+      << game.log();
+}
+
+void expect_every_kind_of_row(const SimulationSnapshot& snapshot) {
+  const auto& [pending, buffered, sealed, last_served] = snapshot.fluid.queue;
+  const FluidRows& water = snapshot.fluid.fluids.at(0);
+  const PhysicsSnapshot& physics = snapshot.physics;
+  EXPECT_THAT((std::array{snapshot.loaded.size(), pending.size(), buffered.size(), sealed.size(),
+                          water.awake.size(), water.levelling.size(), snapshot.fires.size(),
+                          physics.bodies.size(), physics.chases.size(),
+                          physics.search.value_or(SearchRow{}).nodes.size(), snapshot.primed.size(),
+                          snapshot.stirred.size(), snapshot.regions.size()}),
+              testing::Each(testing::Gt(0U)));
+}
+
+// With no journal to play, no rule has a say, so this is exact for good.
+TEST(Fixture, OfEveryReleaseHasTheCheckpointThatItWasSavedWith) {
+  for (const fs::path fixture : fs::directory_iterator(fixtures())) {
+    SCOPED_TRACE(fixture);
+    SavedGame game;
+    fs::copy(fixture, game.folder);
+    {
+      WorldFile file(world_file_in(game.folder), Access::kWrite);
+      const CheckpointRow last = file.checkpoints().back();
+      const Catalog catalog = decode_rules(file.rules(last).unsealed()).catalog;
+      expect_every_kind_of_row(decode_snapshot(file.state(last).unsealed(), catalog, catalog));
+      file.drop_batches_after(last.journal);
+    }
+    game.open();
+    const json saved = json::parse(contents_of(fixture / "replies.json"));
+    json now = checkpoint_replies(game);
+    for (const auto& [key, value] : saved.items()) EXPECT_EQ(now[key], value) << key;
+  }
+}
+
+TEST(Fixture, OfAnEarlierFormatIsLeftAloneByTheToolsAndMigratedOnceWithACopyKept) {
+  SavedGame game;
+  fs::copy(fixtures() / "format-1-rules-1", game.folder);
+  // A log that holds a change, as a crash leaves.
+  {
+    WorldFile file(world_file_in(game.folder), Access::kWrite);
+    file.put_record("bans", "in the log", file.checkpoints().back().id, "");
+    file.database().keep_log_on_close();
+  }
+  const auto before = game.files();
+  const VerifyReport old = game.verify();
+  must(back_up_world(game.folder, game.path("copy"), game.settings()));
+  EXPECT_TRUE(game.files() == before);
+
+  game.open();
+  const fs::path kept = old_file_in(game.folder, 1);
+  EXPECT_THAT(game.log(), testing::HasSubstr("the old file is kept as " + kept.string()));
+  EXPECT_EQ(game.ask_sql("PRAGMA user_version"), kFormatVersion);
+  EXPECT_EQ(fs::status(kept).permissions(), fs::perms{0600});
+  const std::string bytes = contents_of(kept);
+  game.run("tick 1");
+  game.restart();
+  EXPECT_TRUE(contents_of(kept) == bytes);
+
+  SavedGame back;
+  back.write("data/world.db", bytes);
+  EXPECT_EQ(back.ask_sql("PRAGMA user_version"), 1);
+  EXPECT_EQ(back.ask_sql("SELECT count(*) FROM records WHERE key = CAST('in the log' AS BLOB)"), 1);
+  EXPECT_EQ(back.verify().world.value().hash, old.world.value().hash);
+}
+
+// The journal runs under this build's rules, so this asks only what any rules must give.
+TEST(Fixture, OfEveryReleaseOpensAndPlaysOn) {
+  for (const fs::path fixture : fs::directory_iterator(fixtures())) {
+    SCOPED_TRACE(fixture);
+    SavedGame game;
+    fs::copy(fixture, game.folder);
+    EXPECT_THAT(game.verify().problems, testing::IsEmpty());
+    game.open();
+    const std::unique_ptr<Rules> rules = start_keeping(game);
+    EXPECT_EQ(game.run("status")["tick"], kFirstTicks + (2 * kTicksPerHalf));
+    for (const Half& half : kHalves) {
+      expect_every_command(game, half);
+      expect_every_table(game, half);
+    }
+    retire_stranded_players(*game);
+    const json status = game.run("tick 100; status");
+    EXPECT_EQ(status["bodies"], 4);
+    const json& water = status["ledger"]["water"];
+    EXPECT_EQ(water["present"].get<int>() + water["queued"].get<int>(), 2 * 63 * 255);
+  }
+}
+
+}  // namespace
+}  // namespace cindertide
