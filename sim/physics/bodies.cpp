@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "sim/physics/free_place.h"
-#include "sim/physics/safe_place.h"
 
 namespace cindertide {
 namespace {
@@ -123,8 +122,8 @@ void Bodies::arrive(Slot slot) {
   relocate(slot, home.map, home.position);
   if (overlaps_unloaded(survey_around(slot), Shape::of(kind), home.position)) {
     records_[slot].arrival = Arrival::kPending;
-  } else if (const auto place = safe_place(environment_, home.map, kind, home.position,
-                                           home.ceiling, IfWalledIn::kTakeOpenGround)) {
+  } else if (const auto place =
+                 safe_homes_.find(environment_, home.map, kind, home.position, home.ceiling)) {
     relocate(slot, home.map, *place);
   } else {
     relocate(slot, home.map,
@@ -214,6 +213,7 @@ void Bodies::set_waypoint(Slot slot, std::optional<Vec3> waypoint) {
 }
 
 void Bodies::world_changed(MapId map, const Box& box) {
+  safe_homes_.world_changed(map, box);
   index_.for_each_overlapping(map, box, [this](Slot slot) { mark_maybe_buried(slot); });
 }
 

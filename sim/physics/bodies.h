@@ -7,6 +7,7 @@
 #include "sim/physics/box_index.h"
 #include "sim/physics/environment.h"
 #include "sim/physics/rules.h"
+#include "sim/physics/safe_place.h"
 #include "sim/physics/snapshot.h"
 
 namespace cindertide {
@@ -50,6 +51,8 @@ class Bodies {
   std::vector<BodyNews> take_news() { return std::exchange(news_, {}); }
 
   void world_changed(MapId map, const Box& box);
+  // For when the world may have changed, and has yet to say where.
+  void forget_safe_places() { safe_homes_.forget(); }
   void step();
   BodyChanges take_changes();
 
@@ -117,6 +120,7 @@ class Bodies {
   RuleOutputs out_;
   // Where each body's surroundings are.
   BoxIndex index_;
+  SafeHomes safe_homes_;
 
   HashMap<EntityId, Slot> slot_of_;
   std::vector<Record> records_;

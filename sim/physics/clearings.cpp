@@ -32,7 +32,6 @@ std::optional<int> ClearingReader::sky_over(const Box& footprint) const {
 }
 
 void ClearingReader::read_cell(BlockPos pos, Layer& layer) {
-  ++work_;
   const ChunkAddress address = chunk_of(map_, pos);
   if (last_chunk_ == nullptr || last_chunk_->address != address) {
     last_chunk_ = environment_.world.find_chunk(address);
@@ -67,6 +66,7 @@ std::vector<Clearing> ClearingReader::over(const Box& footprint) {
   if (!sky) return clearings;
   // The map's bottom.
   Layer below{.solid = true};
+  int height = 0;
   for (int z = 0; z <= *sky; ++z) {
     Layer layer;
     if (z < *sky) for_each_cell(slice_of(footprint, z), [&](BlockPos at) { read_cell(at, layer); });
@@ -82,8 +82,12 @@ std::vector<Clearing> ClearingReader::over(const Box& footprint) {
       if (layer.liquid && clearing.surface == z) ++clearing.surface;
       if (layer.harmful) clearing.lowest_harm = std::min(clearing.lowest_harm, z);
     }
+    if (layer.solid || layer.liquid || layer.harmful) height = z + 1;
     below = layer;
   }
+  // The air above is not counted: how much of it is read depends on how its chunks are held in
+  // memory, which a replay does not repeat.
+  work_ += height * slice_of(footprint, 0).cells();
   return clearings;
 }
 

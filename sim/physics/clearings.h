@@ -30,7 +30,7 @@ class ClearingReader {
 
   // From the bottom up. There are none if the footprint is not all loaded. Its z is ignored.
   std::vector<Clearing> over(const Box& footprint);
-  // How many cells and regions it has looked at.
+  // How many cells and regions it has looked at, but for the open air.
   std::int64_t work() const { return work_; }
 
  private:

@@ -188,6 +188,8 @@ void Physics::blast(MapId map, Vec3 centre, double radius, double damage,
   invariant(check_place(state_->world, map, centre) && radius > 0 && radius <= kMaxMapHeight &&
                 std::isfinite(damage),
             "a blast is on a map, and of finite size");
+  // Those whom it kills respawn before its crater is reported.
+  state_->bodies.forget_safe_places();
   const Vec3 extent{radius, radius, radius};
   Bodies& bodies = state_->bodies;
   for (const Slot slot :

@@ -23,6 +23,8 @@ constexpr int kMaxHeightCost = 8;
 constexpr int kWetCost = 8;
 constexpr int kBesideHarmCost = 2;
 
+constexpr std::size_t kMaxHomesKept = 8;
+
 bool holds_part_of(const Clearing& clearing, const Box& cells) {
   return clearing.low <= cells.high.z && clearing.ceiling > cells.low.z;
 }
@@ -183,6 +185,45 @@ std::optional<Vec3> safe_place(const Environment& environment, MapId map, const 
                      environment.other_regions(map, feet, range));
   const std::optional<Vec3> reached = start ? search.through_open_cells() : std::nullopt;
   return reached || if_walled_in == IfWalledIn::kGiveUp ? reached : search.on_open_ground();
+}
+
+std::optional<Vec3> SafeHomes::find(const Environment& environment, MapId map,
+                                    const EntityKind& kind, const Vec3& home,
+                                    std::int32_t ceiling) {
+  const auto burns = [&](BlockPos pos) {
+    return environment.is_burning && environment.is_burning(map, pos);
+  };
+  const auto known = std::ranges::find_if(answers_, [&](const Answer& each) {
+    return each.map == map && each.kind == &kind && each.home == home && each.ceiling == ceiling;
+  });
+  if (known != answers_.end()) {
+    if (std::ranges::all_of(known->flames, burns)) return known->place;
+    answers_.erase(known);
+  }
+
+  Answer answer{map, &kind, home, ceiling};
+  Environment watched = environment;
+  watched.is_burning = [&](MapId, BlockPos pos) {
+    const bool found = burns(pos);
+    if (found) answer.flames.push_back(pos);
+    return found;
+  };
+  answer.place = safe_place(watched, map, kind, home, ceiling, IfWalledIn::kTakeOpenGround);
+  // That took no search.
+  if (answer.place == home) return home;
+  if (answers_.size() == kMaxHomesKept) answers_.erase(answers_.begin());
+  return answers_.emplace_back(std::move(answer)).place;
+}
+
+void SafeHomes::world_changed(MapId map, const Box& box) {
+  std::erase_if(answers_, [&](const Answer& each) {
+    // A search reads whole columns of chunks, and may start a little aside.
+    Box read =
+        cells_of(Shape::of(*each.kind), each.home).grown(kSafePlaceRadius + (2 * kChunkEdge));
+    read.low.z = box.low.z;
+    read.high.z = box.high.z;
+    return each.map == map && !read.clipped(box).empty();
+  });
 }
 
 }  // namespace cindertide

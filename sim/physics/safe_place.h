@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "sim/motion/body.h"
 #include "sim/physics/environment.h"
@@ -21,5 +22,30 @@ enum class IfWalledIn : std::uint8_t { kGiveUp, kTakeOpenGround };
 // that overlaps blocks first comes out of them, through none at or above `ceiling`.
 std::optional<Vec3> safe_place(const Environment& environment, MapId map, const EntityKind& kind,
                                const Vec3& feet, std::int32_t ceiling, IfWalledIn if_walled_in);
+
+// Gives what safe_place does with kTakeOpenGround. Players share a home, so it keeps an answer
+// until the world changes near it, and a crowd that joins or respawns costs one search.
+class SafeHomes {
+ public:
+  std::optional<Vec3> find(const Environment& environment, MapId map, const EntityKind& kind,
+                           const Vec3& home, std::int32_t ceiling);
+  // It must hear of every change before the next find(), except of a flame that goes out.
+  void world_changed(MapId map, const Box& box);
+  void forget() { answers_.clear(); }
+
+ private:
+  struct Answer {
+    MapId map{};
+    const EntityKind* kind = nullptr;
+    Vec3 home;
+    std::int32_t ceiling = 0;
+    // Those that the search met.
+    std::vector<BlockPos> flames;
+    std::optional<Vec3> place;
+  };
+
+  // The oldest first.
+  std::vector<Answer> answers_;
+};
 
 }  // namespace cindertide

@@ -2,7 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "sim/core/topology.h"
+#include "sim/physics/clearings.h"
 #include "sim/physics/free_place.h"
+#include "sim/physics/safe_place.h"
 #include "tests/support/dice.h"
 #include "tests/support/sandbox.h"
 
@@ -217,6 +219,72 @@ TEST_F(Respawning, ChoosesItsPlaceWhenTheLandAtHomeLoads) {
   apply(command::Load{{}, {}});
   tick(60);
   EXPECT_EQ(body(player).health, 100);
+}
+
+TEST_F(Respawning, SearchesOnceForACrowdUntilTheWorldChangesNearby) {
+  fill({{12, 12, 3}, {18, 18, 3}}, "lava");
+  int reads = 0;
+  const Environment environment{(*this)->world(), [&](MapId, BlockPos) { return ++reads < 0; }};
+  const EntityKind& kind = shipped_catalog()[*shipped_catalog().find_entity_kind("player")];
+  SafeHomes homes;
+  const auto searches = [&] {
+    reads = 0;
+    EXPECT_TRUE(homes.find(environment, {}, kind, {15.5, 15.5, 4}, kOpenSky));
+    return reads > 0;
+  };
+  EXPECT_TRUE(searches());
+  homes.world_changed({}, Box::of(BlockPos{500, 15, 4}));
+  EXPECT_FALSE(searches());
+  homes.world_changed({}, Box::of(BlockPos{70, 15, 90}));
+  EXPECT_TRUE(searches());
+}
+
+// A simulation that was restored has kept no answer.
+TEST(RandomRespawns, EndWhereAFreshSearchDoes) {
+  Dice dice(7);
+  Plain plain;
+  const Vec3 home{15.5, 15.5, 4};
+  const Box near{{10, 10, 3}, {21, 21, 4}};
+  const EntityId player = plain.spawn("player", home);
+  int displaced = 0;
+  for (int round = 0; round < 300; ++round) {
+    if (round % 30 == 0) {
+      plain.fill(near, "air");
+      plain.fill({near.low, {21, 21, 3}}, "wood");
+      plain.fill({{14, 14, 0}, {16, 16, 3}}, "air");
+      plain.fill({{14, 14, 0}, {16, 16, 0}}, "lava");
+    }
+    const BlockPos cell = dice.cell_in({{12, 12, 3}, {18, 18, 3}});
+    const std::array<Command, 6> changes{
+        command::Fill{{}, dice.box_in(near, 3), Plain::substance(dice.one_in(2) ? "oil" : "wood")},
+        command::Ignite{{}, 13, 15, 3},
+        command::Ignite{{}, cell.x, cell.y, 3},
+        command::Extinguish{{}, near},
+        command::Protect{{"shop", {}, dice.box_in(near, 6)}},
+        command::Unprotect{"shop"}};
+    std::ignore = plain->apply(changes.at(dice.between(0, 5)));
+    if (dice.one_in(4)) plain.tick(dice.between(1, 20));
+    Sandbox fresh;
+    fresh.restore_from(plain);
+    plain.apply(command::SetHealth{player, 0});
+    fresh.apply(command::SetHealth{player, 0});
+    ASSERT_EQ(plain.body(player).position, fresh->physics().find(player).value().position) << round;
+    displaced += plain.body(player).position != home ? 1 : 0;
+  }
+  EXPECT_GT(displaced, 100);
+}
+
+TEST_F(Respawning, TheWorkOfASearchDoesNotDependOnWhatOnceWasInTheSky) {
+  const Environment environment{(*this)->world()};
+  const auto work = [&] {
+    ClearingReader reader(environment, {}, {});
+    reader.over(Box::of(BlockPos{5, 5, 0}));
+    return reader.work();
+  };
+  const std::int64_t before = work();
+  fill(Box::of(BlockPos{9, 9, 80}), "water");
+  fill(Box::of(BlockPos{9, 9, 80}), "air");
+  EXPECT_EQ(work(), before);
 }
 
 TEST_F(Shelter, ARegionKeepsOutTheHarmAndTheLiftOfLavaButNotOfItsOwn) {
