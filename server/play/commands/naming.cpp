@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kGuestIdentityDigits = 24;
 constexpr std::size_t kMaxChoicesShown = 5;
 
-enum class Sense : std::uint8_t { kAny, kEntity, kIdentity, kName };
+enum class Sense : std::uint8_t { kAny, kEntity, kIdentity, kName, kAddress };
 
 // A word, without the prefix that says how to read it.
 struct Reference {
@@ -27,8 +27,11 @@ struct Reference {
 };
 
 Reference read_reference(std::string_view word) {
-  static constexpr std::array<std::pair<std::string_view, Sense>, 3> kPrefixes{
-      {{"entity:", Sense::kEntity}, {"identity:", Sense::kIdentity}, {"name:", Sense::kName}}};
+  static constexpr std::array<std::pair<std::string_view, Sense>, 4> kPrefixes{
+      {{"entity:", Sense::kEntity},
+       {"identity:", Sense::kIdentity},
+       {"name:", Sense::kName},
+       {"address:", Sense::kAddress}}};
   word = trimmed(word);
   const std::string lower = lower_case(word);
   if (lower.starts_with(kGuestPrefix)) return {Sense::kIdentity, lower};
@@ -57,39 +60,49 @@ std::optional<EntityId> as_entity(const Reference& who) {
 }
 
 // The readings in order: entity, identity, name.
-Result<EntityId> find_present(const Call& call, const Reference& who, bool any_body) {
-  const Roster& roster = call.game.roster();
+std::vector<EntityId> bodies_meant(Game& game, const Reference& who, bool any_body) {
+  const Roster& roster = game.roster();
   std::vector<EntityId> found;
   const auto add = [&](EntityId id) {
     if (!roster.is_dismissed(id) && std::ranges::count(found, id) == 0) found.push_back(id);
   };
   const std::optional<EntityId> entity = as_entity(who);
   if (entity && (roster.find(*entity) != nullptr ||
-                 (any_body && call.game.simulation().physics().find(*entity)))) {
+                 (any_body && game.simulation().physics().find(*entity)))) {
     add(*entity);
   }
-  if (entity && is_script(call) && !found.empty()) return found.front();
+  if (who.sense == Sense::kEntity) return found;
   for (const auto& [id, entry] : roster.entries()) {
     if (who.may_be(Sense::kIdentity) && entry.identity == who.text) add(id);
   }
-  if (const auto named = who.may_be(Sense::kName) ? roster.find_name(who.text) : std::nullopt) {
-    // Or a name could catch what was meant for an entity that has just gone.
-    if (entity && found.empty()) {
-      return Error{"there is no entity " + who.text +
-                   "; for the player of that name, write name:" + who.text};
-    }
+  if (const auto named = who.may_be(Sense::kName) ? roster.find_name(who.text) : std::nullopt)
     add(*named);
-  }
-  if (found.empty())
-    return Error{"there is no player " + in_quotes(who.text) + "; players lists them"};
-  if (found.size() == 1 || is_script(call)) return found.front();
+  return found;
+}
+
+Error ambiguous(const Reference& who, const Roster& roster, const std::vector<EntityId>& bodies) {
   std::vector<std::string> choices;
-  for (const EntityId id : found) {
+  for (const EntityId id : bodies) {
     const Roster::Entry* entry = roster.find(id);
     choices.push_back("entity:" + std::to_string(raw(id)) + " for " +
                       (entry != nullptr ? in_quotes(entry->name) : "the body that is no player"));
   }
   return ambiguous(who, choices);
+}
+
+Result<EntityId> find_present(const Call& call, const Reference& who, bool any_body) {
+  std::vector<EntityId> found;
+  if (is_script(call) && who.sense == Sense::kAny && as_entity(who)) {
+    // Or a name could catch what was meant for an entity that has just gone.
+    found = bodies_meant(call.game, {Sense::kEntity, who.text}, any_body);
+    if (found.empty()) found = bodies_meant(call.game, {Sense::kIdentity, who.text}, any_body);
+  } else {
+    found = bodies_meant(call.game, who, any_body);
+  }
+  if (found.empty())
+    return Error{"there is no player " + in_quotes(who.text) + "; players lists them"};
+  if (found.size() == 1 || is_script(call)) return found.front();
+  return ambiguous(who, call.game.roster(), found);
 }
 
 Status check_identity(const Reference& who) {
@@ -188,8 +201,9 @@ Status check_stranger(const Call& call, const Reference& who) {
 }
 
 bool means_address(const Call& call, const Reference& who) {
-  return who.sense == Sense::kAny && resembles_address(who.text) &&
-         (read_address_label(who.text) || !find_person(call.game, who.text));
+  if (who.sense != Sense::kAny) return who.sense == Sense::kAddress;
+  return resembles_address(who.text) &&
+         (read_address_label(who.text) || find_people(call, who).empty());
 }
 
 }  // namespace
@@ -202,11 +216,25 @@ Result<EntityId> name_body(const Call& call, std::string_view word) {
   return find_present(call, read_reference(word), true);
 }
 
+Result<std::string> settle_digits(Game& game, const std::string& word, bool any_body) {
+  const Reference who = read_reference(word);
+  if (who.sense != Sense::kAny || !as_entity(who)) return word;
+  const std::vector<EntityId> found = bodies_meant(game, who, any_body);
+  if (found.size() > 1) return ambiguous(who, game.roster(), found);
+  return found.empty() ? word : std::to_string(raw(found.front()));
+}
+
 Result<NamedParty> name_party(const Call& call, std::string_view word) {
   const Reference who = read_reference(word);
   if (means_address(call, who)) {
     const Result<std::string> label = read_address_label(who.text);
     if (!label) return label.error();
+    // Or a player named 0.0.0.0/0 could have everyone banned.
+    for (const Person& namesake :
+         is_script(call) ? std::vector<Person>() : find_people(call, who)) {
+      if (namesake.address == *label) continue;
+      return ambiguous(who, std::vector{"address:" + who.text, describe_person(namesake)});
+    }
     return NamedParty{{*label, true}};
   }
   const std::vector<Person> people = find_people(call, who);

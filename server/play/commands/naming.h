@@ -16,6 +16,9 @@ namespace cindertide {
 Result<EntityId> name_player(const Call& call, std::string_view word);
 // The same, or any other body by its id.
 Result<EntityId> name_body(const Call& call, std::string_view word);
+// For a script's string that stands for a player: the word to give those two. Digits that are a
+// player's name or identity mean that player, and are refused if they also mean another body.
+Result<std::string> settle_digits(Game& game, const std::string& word, bool any_body);
 
 struct NamedParty {
   Party party;

@@ -45,6 +45,20 @@ int checked(lua_State* lua) {
 template <lua_CFunction Function, int MostArguments>
 inline constexpr lua_CFunction kTaking = guarded<checked<Function, MostArguments>>;
 
+// For one whose last argument may be text. That often comes from string.gsub, with a count after
+// it.
+template <lua_CFunction Function, int MostArguments>
+int checked_without_count(lua_State* lua) {
+  if (lua_gettop(lua) == MostArguments + 1 && lua_type(lua, -2) == LUA_TSTRING &&
+      lua_isinteger(lua, -1) != 0) {
+    lua_pop(lua, 1);
+  }
+  return checked<Function, MostArguments>(lua);
+}
+template <lua_CFunction Function, int MostArguments>
+inline constexpr lua_CFunction kTakingText =
+    guarded<checked_without_count<Function, MostArguments>>;
+
 inline Game& game_of(lua_State* lua) { return Program::of(lua).host.game; }
 
 // Both give the number of results.

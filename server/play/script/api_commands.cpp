@@ -6,6 +6,7 @@
 
 #include "server/base/text.h"
 #include "server/play/commands/commands.h"
+#include "server/play/commands/naming.h"
 #include "server/play/script/api.h"
 #include "server/play/script/command_cost.h"
 #include "server/play/script/values.h"
@@ -166,7 +167,15 @@ int typed_command(lua_State* lua) {
   const auto named = [&](const Error& error) {
     return Error{std::string(command.name) + ": " + error.message};
   };
-  const OwnArguments given = check_words(lua, command);
+  OwnArguments given = check_words(lua, command);
+  if (lua_type(lua, 1) == LUA_TSTRING && !command.parameters.empty() &&
+      command.parameters.front().name == "PLAYER") {
+    // Unlike a number, a string of digits may be a name or an identity.
+    Result<std::string> word =
+        settle_digits(game_of(lua), given.front().second, command.name == "teleport");
+    if (!word) return push_failure(lua, named(word.error()));
+    given.front().second = *std::move(word);
+  }
   std::vector<Word> words;
   words.reserve(given.size());
   for (const auto& [key, text] : given) words.push_back({key, text});
@@ -196,7 +205,7 @@ void open_commands(lua_State* lua) {
     lua_pushcclosure(lua, kTaking<typed_command, kMaxWords>, 1);
     lua_rawset(lua, -3);
   }
-  add_functions(lua, std::array{luaL_Reg{"command", kTaking<command, 1>}});
+  add_functions(lua, std::array{luaL_Reg{"command", kTakingText<command, 1>}});
 }
 
 }  // namespace cindertide::script

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "server/base/names.h"
 #include "server/base/text.h"
 #include "server/play/commands/own_commands.h"
 #include "server/play/script/api.h"
@@ -114,7 +115,10 @@ void check_bodies_in(lua_State* lua, const Place& place) {
 
 int zone(lua_State* lua) {
   RegionIndex& zones = Program::of(lua).zones;
-  const std::string name = check_name(lua, 1, kMaxRegionNameBytes);
+  std::map<std::string, std::string>& names = Program::of(lua).zone_names;
+  std::string name = check_name(lua, 1, kMaxRegionNameBytes);
+  const std::string folded = folded_name(name);
+  if (const auto known = names.find(folded); known != names.end()) name = known->second;
   std::optional<Place> place;
   while (lua_isnil(lua, -1)) lua_pop(lua, 1);
   if (lua_gettop(lua) > 1) {
@@ -128,8 +132,14 @@ int zone(lua_State* lua) {
     check_bodies_in(lua, old->second);
   }
   charge(lua, kZoneCost);
-  if (place) check_bodies_in(lua, *place);
-  place ? zones.set(name, *place) : zones.erase(name);
+  if (place) {
+    check_bodies_in(lua, *place);
+    zones.set(name, *place);
+    names.emplace(folded, name);
+  } else {
+    zones.erase(name);
+    names.erase(folded);
+  }
   return 0;
 }
 

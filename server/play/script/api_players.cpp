@@ -23,21 +23,13 @@ int deliver(lua_State* lua, const SessionMessage& message, std::size_t bytes) {
   return push_failure(lua, {"there is no player " + std::to_string(raw(player))});
 }
 
-// string.gsub gives a count after its text, and such a call is often the last argument.
-void check_count_after_text(lua_State* lua, int text) {
-  const bool has_count = lua_type(lua, text) == LUA_TSTRING && lua_isinteger(lua, text + 1) != 0;
-  if (!has_count) check_count(lua, text);
-}
-
 int tell(lua_State* lua) {
-  check_count_after_text(lua, 2);
   const std::string_view text = check_text(lua, 2);
   or_raise(lua, check_chat_size(text));
   return deliver(lua, message::Chat{as_chat(text)}, text.size());
 }
 
 int send(lua_State* lua) {
-  check_count_after_text(lua, 3);
   message::GameMessage message{check_name(lua, 2, kMaxNameBytes)};
   if (!lua_isnoneornil(lua, 3)) message.data = data_of(lua, 3);
   or_raise(lua, check_size(message, kMaxGameDataBytesToClient));
@@ -74,10 +66,10 @@ int from_json(lua_State* lua) {
 void open_players(lua_State* lua) {
   static constexpr auto kFunctions =
       std::to_array<luaL_Reg>({{"playing", kTaking<playing, 0>},
-                               {"tell", kTaking<tell, 3>},
-                               {"send", kTaking<send, 4>},
-                               {"to_json", kTaking<to_json, 1>},
-                               {"from_json", kTaking<from_json, 1>}});
+                               {"tell", kTakingText<tell, 2>},
+                               {"send", kTakingText<send, 3>},
+                               {"to_json", kTakingText<to_json, 1>},
+                               {"from_json", kTakingText<from_json, 1>}});
   add_functions(lua, kFunctions);
 }
 

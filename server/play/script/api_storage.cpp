@@ -91,6 +91,12 @@ int get_data(lua_State* lua) {
   return 1;
 }
 
+// set(player, "score", 5) is a slip for set_player, and its 5 is no count from gsub.
+int checked_set(lua_State* lua) {
+  return lua_type(lua, 1) == LUA_TSTRING ? checked_without_count<set, 2>(lua)
+                                         : checked<set, 2>(lua);
+}
+
 int keys(lua_State* lua) {
   const std::string prefix = lua_isnoneornil(lua, 1) ? "" : check_key(lua, 1);
   const Options options(lua, 2, {"after", "limit"});
@@ -114,12 +120,12 @@ int keys(lua_State* lua) {
 void open_storage(lua_State* lua) {
   static constexpr auto kFunctions =
       std::to_array<luaL_Reg>({{"get", kTaking<get, 1>},
-                               {"set", kTaking<set, 2>},
+                               {"set", guarded<checked_set>},
                                {"keys", kTaking<keys, 2>},
                                {"get_player", kTaking<get_player, 2>},
-                               {"set_player", kTaking<set_player, 3>},
+                               {"set_player", kTakingText<set_player, 3>},
                                {"get_data", kTaking<get_data, 2>},
-                               {"set_data", kTaking<set_data, 3>}});
+                               {"set_data", kTakingText<set_data, 3>}});
   add_functions(lua, kFunctions);
 }
 

@@ -54,6 +54,8 @@ struct Program {
   std::vector<int> command_references;
   // Regions that protect nothing.
   RegionIndex zones;
+  // From the folded name of each to its name as it was first given.
+  std::map<std::string, std::string> zone_names;
   // The files that have begun to run, which catches one that requires itself.
   std::set<std::string, std::less<>> requiring;
 };

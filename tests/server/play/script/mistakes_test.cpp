@@ -25,7 +25,7 @@ TEST_F(Mistakes, EachRaisesAnErrorThatNamesTheFunctionAndTheCause) {
            {"target, 1, 'nobody'", "OTHER_ID"},
            {"transfer, 1, 'south', 1", "X, Y and Z"},
            {"say, 'a\\nb'", "control characters"},
-           {"command, 'fill', 1", "#2 .*too many"},
+           {"command, 'fill', 'air'", "#2 .*too many"},
            {"entities, 1, 1, 1, 1, 1", "#6 .*got no value"},
            {"entities, 1, 1, 0/0, 1, 1, 1", "#3 .*NaN"},
            {"entities, 1, 1, 1, 1, 1, 1, {mpa = 0}", "unknown option 'mpa'"},
@@ -75,6 +75,21 @@ TEST_F(Mistakes, WhatTheWorldRefusesIsNilAndTheCause) {
                                      ContainsRegex("^nil ignite: .*cannot burn"),
                                      ContainsRegex("^nil despawn: .*no entity"),
                                      "nil there is no player 9", "true 0"));
+}
+
+TEST_F(Mistakes, TheCountThatGsubGivesIsNone) {
+  start(R"(
+    ct.set('k', ('a'):gsub('a', 'b'))
+    print(ct.get('k'), ct.command(('cell X X 9'):gsub('X', '512')).block,
+          ct.from_json(('[x]'):gsub('x', '7'))[1]))");
+  EXPECT_THAT(printed(), ElementsAre("b air 7"));
+}
+
+TEST_F(Mistakes, ANameOfDigitsIsNeverTakenForAnotherPlayer) {
+  for (const char* name : {"2", "Victim", "99"}) net_.join({.name = name});
+  start("print(ct.kick('2')) print(ct.kick(99)) print(ct.kick('99').entity, ct.kick(2).entity)");
+  EXPECT_THAT(printed(), ElementsAre(ContainsRegex("^nil kick: '2' is ambiguous"),
+                                     ContainsRegex("^nil kick: there is no player"), "3 2"));
 }
 
 TEST_F(Mistakes, AFractionIsNone) {

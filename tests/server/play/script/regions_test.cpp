@@ -63,6 +63,17 @@ TEST_F(Zones, ABoxOfAnySizeHasTheBodiesThatASearchOfAllFinds) {
     end)");
 }
 
+TEST_F(Zones, AreNamedWhateverTheCaseAndTheFormOfAccents) {
+  start(R"(
+    for _, event in ipairs{'enter', 'exit'} do ct.on(event, function(e) print(event, e.region) end) end
+    ct.zone('Café', 0, 0, 0, 1, 1, 1)
+    ct.zone('CAFE\u{301}', 500, 500, 0, 520, 520, 9)
+    ct.spawn('crate', 512.5, 512.5, 4)
+    ct.after(5, function() ct.zone('CAFÉ') end))");
+  net_.run(10);
+  EXPECT_THAT(printed(), ElementsAre("enter Café", "exit Café"));
+}
+
 TEST_F(Zones, ABodyAtRestEntersAndLeavesWhatComesAndGoesAroundIt) {
   const std::string hooks = R"(
     for _, event in ipairs{'enter', 'exit'} do ct.on(event, function(e) print(event, e.region) end) end

@@ -168,6 +168,21 @@ TEST(Kick, RefusesAWordThatCouldMeanTwoPlayers) {
   EXPECT_EQ(net.reply_to("kick entity:2"), R"({"entity":2})");
 }
 
+TEST(Kick, TakesDigitsForANameIfTheyAreNothingElse) {
+  FakeNetwork net;
+  net.join({.name = "1984"});
+  EXPECT_EQ(net.reply_to("kick 1984"), R"({"entity":1})");
+}
+
+TEST(Ban, TellsANameThatLooksLikeAnAddressFromAnAddress) {
+  FakeNetwork net;
+  for (const char* name : {"1.5", "0.0.0.0/0", "192.0.2.1"}) net.join({.name = name});
+  EXPECT_THAT(net.reply_to("ban 1.5"), HasSubstr(R"("name":"1.5")"));
+  EXPECT_THAT(net.reply_to("ban 0.0.0.0/0"), HasSubstr("ambiguous; write address:0.0.0.0/0"));
+  EXPECT_EQ(net.reply_to("ban address:192.0.2.1"), R"({"players":0,"address":"192.0.2.1"})");
+  EXPECT_EQ(net.reply_to("unban address:192.0.2.1"), R"({"ok":true})");
+}
+
 TEST(Kick, FindsANameWhateverItsCaseAndTheFormOfItsAccents) {
   FakeNetwork net;
   for (const auto& [name, typed] : {std::pair{"Жанна", "жанна"},
