@@ -50,6 +50,12 @@ bool is_unseen(std::string_view character) {
          (0x2060 <= point && point <= 0x206F) || point == 0xFEFF;
 }
 
+// U+200C and U+200D are part of the spelling in Persian, Indic scripts and emoji, but not in ASCII.
+bool is_joiner_in_word(std::string_view before, std::string_view character) {
+  return (character == "\u200C" || character == "\u200D") && !before.empty() &&
+         static_cast<unsigned char>(before.back()) >= 0x80;
+}
+
 // Removes a leading sign, and says whether it was a minus.
 bool take_sign(std::string_view& text) {
   const bool negative = text.starts_with('-');
@@ -168,11 +174,12 @@ std::string printable(std::string_view text) {
   while (!text.empty()) {
     const auto byte = static_cast<unsigned char>(text.front());
     const std::size_t length = utf8_length(text);
-    if (length == 0 || is_unseen(text.substr(0, length))) {
+    const std::string_view character = text.substr(0, length);
+    if (length == 0 || (is_unseen(character) && !is_joiner_in_word(shown, character))) {
       shown += {'\\', 'x', kHex[byte / 16], kHex[byte % 16]};
       text.remove_prefix(1);
     } else {
-      shown += text.substr(0, length);
+      shown += character;
       text.remove_prefix(length);
     }
   }

@@ -32,6 +32,7 @@ TEST(Text, AFormattedNumberReadsBackTheSame) {
 TEST(Text, ControlsAndInvalidBytesAreShownAsEscapes) {
   EXPECT_EQ(printable("caf\xC3\xA9\x1B[2J\n"), "caf\xC3\xA9\\x1b[2J\\x0a");
   EXPECT_EQ(printable("fill\u200B"), "fill\\xe2\\x80\\x8b");
+  EXPECT_EQ(printable("a\u200Cb \u06CC\u200C\u0631"), "a\\xe2\\x80\\x8cb \u06CC\u200C\u0631");
   EXPECT_EQ(printable("\xC0\xAF\xED\xA0\x80\xC2\x9B"), "\\xc0\\xaf\\xed\\xa0\\x80\\xc2\\x9b");
 }
 
