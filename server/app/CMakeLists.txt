@@ -1,7 +1,8 @@
 find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-cindertide_module(PUBLIC server_config server_ops_fleet server_ops_monitor server_ops_remote
+add_subdirectory(tick)
+cindertide_module(PUBLIC server_app_tick server_config server_ops_fleet server_ops_monitor server_ops_remote
   PRIVATE server_play_commands server_io_net server_play_script server_play_session protocol_clients_native spdlog::spdlog
     nlohmann_json::nlohmann_json)
 

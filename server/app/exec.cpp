@@ -14,6 +14,8 @@
 #include "server/app/exit_status.h"
 #include "server/app/log.h"
 #include "server/app/serve_process.h"
+#include "server/app/tick/start_up.h"
+#include "server/app/tick/tick.h"
 #include "server/base/text.h"
 #include "server/config/settings.h"
 #include "server/play/commands/commands.h"
@@ -48,6 +50,7 @@ ConsoleOptions exec_options(Game& game) {
     return Ok{};
   };
   return {.style = isatty(STDOUT_FILENO) != 0 ? ReplyStyle::kText : ReplyStyle::kJson,
+          .tick = run_offline_tick,
           .stopping = stop_requested,
           .vet = before_time_moves};
 }

@@ -1,5 +1,6 @@
 #include "server/app/script_trial.h"
 
+#include "server/app/tick/tick.h"
 #include "server/config/settings.h"
 #include "server/play/commands/commands.h"
 #include "server/play/commands/console.h"
@@ -23,8 +24,10 @@ Status refuse_writing(const CommandSpec& command, const Arguments& arguments) {
 
 // A script may rely on what the scene builds. The scene's own failures are for start-up to report.
 void rehearse_scene(Game& game, const Scene& scene, const std::function<bool()>& stopping) {
-  Console console(
-      game, {.folder = scene.file.parent_path(), .stopping = stopping, .vet = refuse_writing});
+  Console console(game, {.tick = run_offline_tick,
+                         .folder = scene.file.parent_path(),
+                         .stopping = stopping,
+                         .vet = refuse_writing});
   LineSplitter lines;
   for (std::string_view rest = scene.text; !stopping();) {
     auto line = lines.next(rest);

@@ -14,6 +14,8 @@
 #include "server/app/serve_lines.h"
 #include "server/app/serve_listeners.h"
 #include "server/app/serve_process.h"
+#include "server/app/tick/start_up.h"
+#include "server/app/tick/tick.h"
 #include "server/base/auth/key_ring.h"
 #include "server/config/reload.h"
 #include "server/config/settings.h"
@@ -74,7 +76,7 @@ class Daemon {
         listeners_(listeners),
         agones_(agones),
         network_(listeners.network()),
-        sessions_(game, settings, write_log),
+        sessions_(game, session_settings(settings), write_log),
         console_(game, console_options()),
         remote_(game, console_options(), settings.listeners.admin, listeners.commands(),
                 [](const std::string& text) { spdlog::info("{}", text); }) {}
@@ -92,7 +94,7 @@ class Daemon {
     if (Store* store = game_.store())
       store->set_waker([&alarm = listeners_.alarm()] { alarm.ring(); });
     // The scene may have run ticks, which are none of this loop.
-    game_.phase_times() = {};
+    game_.stats().phases = {};
     publish_readings();
     listeners_.health().beat(Clock::now());
     replies_.write(listeners_.announce());
@@ -117,7 +119,6 @@ class Daemon {
  private:
   ConsoleOptions console_options() {
     return {.style = isatty(STDOUT_FILENO) != 0 ? ReplyStyle::kText : ReplyStyle::kJson,
-            .moves_time = false,
             .net_counts = [this] { return named_counts(sessions_.counters()); }};
   }
 
@@ -153,7 +154,7 @@ class Daemon {
   }
 
   void record_tick(Clock::duration duration) {
-    game_.record_tick(duration);
+    game_.stats().ticks.record(duration);
     times_.ticks += duration;
     listeners_.metrics().record_tick(duration);
     listeners_.health().beat(Clock::now());
@@ -165,7 +166,7 @@ class Daemon {
       listeners_.inbox().deliver(*transfers);
       courier_.exchange(*transfers);
     }
-    network_.send(sessions_.tick(network_.take(), now));
+    network_.send(run_tick(game_, &sessions_, network_.take(), now));
     record_tick(Clock::now() - now);
     if (pacer_.given_up() == lag_reported_ || now < next_lag_warning_) return;
     const auto lost = pacer_.given_up() - std::exchange(lag_reported_, pacer_.given_up());

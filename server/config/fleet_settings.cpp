@@ -33,14 +33,14 @@ Result<std::string> read_server_name(const ConfigEntry& entry) {
                      " letters, digits, dots, dashes or underscores, not " + in_quotes(*text));
 }
 
-Result<Origin> read_place(const ConfigEntry& entry) {
+Result<HttpServer> read_place(const ConfigEntry& entry) {
   const auto text = read_text(entry);
   if (!text) return text.error();
   if (auto place = parse_place(lower_case(trimmed(*text)))) return *std::move(place);
   return entry.error("must be HOST:PORT, such as north.example.com:7460, not " + in_quotes(*text));
 }
 
-Result<Origin> read_origin(const ConfigEntry& entry) {
+Result<HttpServer> read_origin(const ConfigEntry& entry) {
   const auto text = read_text(entry);
   if (!text) return text.error();
   if (const auto url = parse_url(trimmed(*text)); url && url->path == "/") return url->server;
@@ -60,7 +60,7 @@ Result<std::string> read_websocket_url(const ConfigEntry& entry) {
   return entry.error("must be a URL such as wss://north.example.com/ws, not " + in_quotes(*text));
 }
 
-std::vector<Field> peer_fields(PeerSettings& peer, Origin& place) {
+std::vector<Field> peer_fields(PeerSettings& peer, HttpServer& place) {
   return {field::custom("name", peer.name, read_server_name),
           field::custom("address", place, read_place),
           field::custom("websocket", peer.websocket, read_websocket_url),
@@ -70,7 +70,7 @@ std::vector<Field> peer_fields(PeerSettings& peer, Origin& place) {
 Result<PeerSettings> read_peer(const ConfigTable& table, const TlsSettings& own) {
   const bool tls = !own.certificate.empty();
   PeerSettings peer;
-  Origin place;
+  HttpServer place;
   if (const Status read = assign_fields(peer_fields(peer, place), table.entries); !read)
     return read.error();
   if (peer.name.empty()) return table.error("name", "is missing");
@@ -139,7 +139,7 @@ Status resolve_fleet(FleetSettings& settings, const ConfigDocument& user,
 
 std::vector<std::string_view> peer_keys() {
   PeerSettings peer;
-  Origin place;
+  HttpServer place;
   return names_of(peer_fields(peer, place));
 }
 

@@ -30,7 +30,7 @@ struct PeerSettings {
   // These two are for clients.
   std::string address;
   std::string websocket;
-  Origin api;
+  HttpServer api;
 };
 
 struct TransferSettings {

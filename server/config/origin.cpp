@@ -11,7 +11,7 @@ constexpr std::size_t kMaxHostBytes = 253;
 
 }  // namespace
 
-std::optional<Origin> parse_place(std::string_view text, std::uint16_t usual_port) {
+std::optional<HttpServer> parse_place(std::string_view text, std::uint16_t usual_port) {
   const bool bracketed = text.starts_with('[');
   const std::size_t end = text.find(bracketed ? ']' : ':');
   if (bracketed && end == std::string_view::npos) return std::nullopt;
@@ -25,7 +25,7 @@ std::optional<Origin> parse_place(std::string_view text, std::uint16_t usual_por
       host.find_first_not_of(letters) != std::string_view::npos) {
     return std::nullopt;
   }
-  return Origin{std::string(host), static_cast<std::uint16_t>(port)};
+  return HttpServer{std::string(host), static_cast<std::uint16_t>(port)};
 }
 
 std::optional<Url> parse_url(std::string_view text) {
@@ -35,7 +35,8 @@ std::optional<Url> parse_url(std::string_view text) {
   if (printable(text) != text || text.find(' ') != std::string_view::npos) return std::nullopt;
   const std::size_t start = lower.find("//") + 2;
   const std::size_t slash = lower.find('/', start);
-  std::optional<Origin> server = parse_place(lower.substr(start, slash - start), secure ? 443 : 80);
+  std::optional<HttpServer> server =
+      parse_place(lower.substr(start, slash - start), secure ? 443 : 80);
   if (!server) return std::nullopt;
   server->secure = secure;
   return Url{*std::move(server),

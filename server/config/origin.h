@@ -13,7 +13,7 @@ namespace cindertide {
 
 inline constexpr std::size_t kMaxCaFileBytes = std::size_t{4} << 20U;
 
-struct Origin {
+struct HttpServer {
   // A name, or an IP address with no brackets.
   std::string host;
   std::uint16_t port = 0;
@@ -21,11 +21,11 @@ struct Origin {
   // PEM files whose certificates may vouch for it, beside the system's.
   std::vector<std::filesystem::path> authorities;
 
-  friend bool operator==(const Origin&, const Origin&) = default;
+  friend bool operator==(const HttpServer&, const HttpServer&) = default;
 };
 
 struct Url {
-  Origin server;
+  HttpServer server;
   // From its first slash, with any query.
   std::string path;
 
@@ -33,7 +33,7 @@ struct Url {
 };
 
 // HOST:PORT, in lower case. With no port in the text, and no usual one, it gives nothing.
-std::optional<Origin> parse_place(std::string_view text, std::uint16_t usual_port = 0);
+std::optional<HttpServer> parse_place(std::string_view text, std::uint16_t usual_port = 0);
 // An http or https URL with no user in it.
 std::optional<Url> parse_url(std::string_view text);
 std::string host_and_port(const std::string& host, std::uint16_t port);

@@ -237,6 +237,11 @@ Result<Settings> load_settings(const SettingsSources& sources) {
   return std::move(static_cast<Settings&>(draft));
 }
 
+SessionSettings session_settings(const Settings& settings) {
+  return {settings.net, settings.login, settings.listeners.admin,
+          settings.listeners.allow_plaintext, settings.simulation.max_loaded_columns};
+}
+
 LogFormat guess_log_format(const SettingsSources& sources) {
   Draft draft;
   const std::vector<Field> fields = setting_fields(draft);

@@ -1,6 +1,8 @@
 // What a script adds to a tick of an idle world, when it is ordinary and when it asks for too much.
 #include <benchmark/benchmark.h>
 
+#include "server/app/tick/tick.h"
+#include "server/config/settings.h"
 #include "server/play/script/scripts.h"
 #include "server/world/game/game.h"
 #include "tests/support/files.h"
@@ -17,7 +19,7 @@ void scripted_tick(benchmark::State& state, const char* text) {
     // NOLINTNEXTLINE(readability-redundant-string-cstr): Google Benchmark 1.7 takes no string.
     state.SkipWithError(line.c_str());
   });
-  for ([[maybe_unused]] const auto each : state) game.tick();
+  for ([[maybe_unused]] const auto each : state) run_offline_tick(game);
 }
 
 BENCHMARK_CAPTURE(scripted_tick, no_script, nullptr);
@@ -40,7 +42,7 @@ void loaded_tick(benchmark::State& state, const char* text) {
   const auto rules = start_script(
       game, settings.script, [](LogLevel, const std::string&) {}, ScriptPace::kRealTime);
   if (!rules) state.SkipWithError("the script does not load");
-  for ([[maybe_unused]] const auto each : state) game.tick();
+  for ([[maybe_unused]] const auto each : state) run_offline_tick(game);
 }
 
 const bool kLoads = [] {

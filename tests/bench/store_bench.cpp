@@ -4,6 +4,8 @@
 #include <chrono>
 #include <fstream>
 
+#include "server/app/tick/tick.h"
+#include "server/config/settings.h"
 #include "server/play/session/column_loader.h"
 #include "server/world/store/store.h"
 #include "tests/support/files.h"
@@ -40,9 +42,9 @@ void store_checkpoint(benchmark::State& state) {
       const int column = chunk / per_column;
       const BlockPos low = ChunkAddress{{}, column % 32, column / 32, chunk % per_column}.origin() +
                            BlockPos{0, round, 0};
-      std::ignore = game->apply(
+      std::ignore = game->submit(
           command::Fill{{}, {low, low + BlockPos{31, 0, 9}}, *catalog.find_substance("water")});
-      std::ignore = game->apply(command::Fill{{}, Box::of(low), *catalog.find_substance("stone")});
+      std::ignore = game->submit(command::Fill{{}, Box::of(low), *catalog.find_substance("stone")});
     }
     ++round;
     game->publish();
@@ -108,11 +110,11 @@ void store_walk(benchmark::State& state) {
       view = std::move(next);
       for (int tick = 0; tick < kTicksPerSecond; ++tick) {
         loader.update();
-        game->tick();
+        run_offline_tick(*game);
       }
       for (int y = 500 - kRadius; y <= 500 + kRadius; ++y) {
         std::ignore =
-            game->apply(command::Fill{{}, Box::of(ChunkAddress{{}, x, y, 1}.origin()), wood});
+            game->submit(command::Fill{{}, Box::of(ChunkAddress{{}, x, y, 1}.origin()), wood});
       }
       // A real second is time enough for the writer.
       if (Store* store = game->store()) std::ignore = store->wait_until_idle();

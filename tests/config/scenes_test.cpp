@@ -1,5 +1,6 @@
 #include <set>
 
+#include "server/app/tick/tick.h"
 #include "tests/server/play/commands/console_fixture.h"
 #include "tests/support/markdown.h"
 
@@ -9,7 +10,8 @@ namespace {
 class Scenes : public ConsoleTest {
  protected:
   void play(const std::string& text) {
-    const Status played = run_scene(*game_, {folder_.path() / "test.scene", text});
+    const Status played =
+        run_scene(*game_, {folder_.path() / "test.scene", text}, {.tick = run_offline_tick});
     if (!played) throw std::runtime_error(played.error().message);
   }
   void stage(const std::string& name) { play(contents_of(project_path("config/scenes/" + name))); }

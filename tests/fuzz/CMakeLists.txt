@@ -1,5 +1,5 @@
 find_package(nlohmann_json REQUIRED)
-set(modules protocol_clients_native server_play_commands server_play_import server_play_session nlohmann_json::nlohmann_json)
+set(modules protocol_clients_native server_app_tick server_play_import nlohmann_json::nlohmann_json)
 if(CINDERTIDE_FUZZ)
   add_executable(cindertide_fuzz entry.cpp file_targets.cpp targets.cpp wire_targets.cpp)
   target_include_directories(cindertide_fuzz PRIVATE ${PROJECT_SOURCE_DIR})

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "server/app/tick/tick.h"
 #include "server/play/commands/commands.h"
 #include "server/play/commands/line_splitter.h"
 #include "server/play/import/formats.h"
@@ -38,8 +39,9 @@ bool run_line(Game& game, Console& console, std::string_view line) {
 // The console is confined to no folder, so no command reaches a file.
 bool run_commands(std::string_view input) {
   Game game(tiny_world());
-  Console console(
-      game, {.confined = true, .stopping = [&] { return game.simulation().tick() >= kMostTicks; }});
+  Console console(game, {.tick = run_offline_tick, .confined = true, .stopping = [&] {
+                           return game.simulation().tick() >= kMostTicks;
+                         }});
   LineSplitter lines;
   bool accepted = true;
   for (int number = 0; number < kMostLines; ++number) {
@@ -121,7 +123,7 @@ Seeds chunks() {
   Seeds seeds;
   for (const char* line : {"fill 0 0 0 31 31 31 stone", "slope 1 1 31 0.5 -1",
                            "fill 4 4 4 9 9 9 spring", "fill 5 5 9 5 5 12 oil"}) {
-    Console(game, {}).run(line);
+    Console(game, {.tick = run_offline_tick}).run(line);
     seeds.push_back(encode_chunk(game.world().find_column({})->chunks[0], tiny_world().catalog));
   }
   return seeds;

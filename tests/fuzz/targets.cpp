@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "server/config/settings.h"
+
 namespace cindertide::fuzz {
 
 std::span<const Target> targets() {

@@ -4,9 +4,11 @@
 
 #include "protocol/clients/core/client_session.h"
 #include "protocol/wire/update.h"
+#include "server/app/tick/tick.h"
 #include "server/play/commands/console.h"
 #include "server/play/session/sessions.h"
 #include "server/world/game/game.h"
+#include "server/world/game/roster.h"
 #include "sim/core/invariant.h"
 #include "tests/fuzz/targets.h"
 
@@ -46,7 +48,7 @@ struct Server {
   Server() { inbound.opened.push_back({kConnection, kLoopback}); }
 
   Outbound tick() {
-    Outbound out = sessions.tick(std::exchange(inbound, {}), now += kTickTime);
+    Outbound out = run_tick(game, &sessions, std::exchange(inbound, {}), now += kTickTime);
     for (const Outbound::Write& write : out.writes) {
       inbound.drained.push_back({kConnection, write.bytes.size()});
       closed = closed || write.close;
@@ -55,7 +57,7 @@ struct Server {
   }
 
   Game game{tiny_world()};
-  Sessions sessions{game, tiny_world(), [](LogLevel, const std::string&) {}};
+  Sessions sessions{game, session_settings(tiny_world()), [](LogLevel, const std::string&) {}};
   Inbound inbound;
   ClientSession::Clock::time_point now = kStart;
   bool closed = false;
@@ -87,7 +89,7 @@ struct Pair {
   }
 
   void command(const char* line) {
-    invariant(!Console(server.game, {}).run(line).value().error, line);
+    invariant(!Console(server.game, {.tick = run_offline_tick}).run(line).value().error, line);
   }
 
   // The player stands at 32 32 1.
@@ -127,7 +129,7 @@ bool run_frames_to_server(std::string_view input) {
     server.tick();
   });
   server.tick();
-  return !server.closed && server.game.players() == 1;
+  return !server.closed && server.game.roster().connected() == 1;
 }
 
 // With UDP, since a new server would refuse acknowledgements of snapshots that it never sent.

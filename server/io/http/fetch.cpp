@@ -98,7 +98,7 @@ Result<Fetched> perform_fetch(const Fetch& request, const std::string& url) {
 }  // namespace
 
 Result<Fetched> fetch(const Fetch& request) {
-  const Origin& server = request.server;
+  const HttpServer& server = request.server;
   // A socket bound to :: takes IPv4 too, and a container may have no ::1.
   const bool any = server.host.find_first_not_of("0.:") == std::string::npos;
   const std::string place = host_and_port(any ? "127.0.0.1" : server.host, server.port);

@@ -12,7 +12,7 @@ namespace cindertide {
 
 struct Fetch {
   // For 0.0.0.0 or ::, loopback is asked.
-  Origin server;
+  HttpServer server;
   std::string path;
   // For all of it, from looking up the name to the last byte.
   std::chrono::milliseconds patience{};

@@ -12,7 +12,7 @@ constexpr std::chrono::seconds kLetterPatience{3};
 constexpr std::size_t kMaxWaitingLetters = 1024;
 constexpr const char* kLetterType = "application/octet-stream";
 
-Result<std::string> post(const Origin& peer, const std::string& letter) {
+Result<std::string> post(const HttpServer& peer, const std::string& letter) {
   Result<Fetched> answer =
       fetch({peer, kTransferPath, kLetterPatience, "POST", letter, kLetterType});
   if (!answer) return answer.error();

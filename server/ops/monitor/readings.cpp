@@ -8,6 +8,7 @@
 #include "server/io/net/network.h"
 #include "server/play/session/counters.h"
 #include "server/world/game/game.h"
+#include "server/world/game/roster.h"
 #include "server/world/replication/replicator.h"
 #include "server/world/store/store.h"
 
@@ -146,9 +147,10 @@ void add_process(Readings& all) {
 }  // namespace
 
 Readings read_game(Game& game, const SessionCounters& sessions, const LoopTimes& times) {
-  Readings all{one("cindertide_players", game.players(), "Players who have joined and not left."),
-               session_events(sessions)};
-  add_times(all, game.phase_times(), times);
+  Readings all{
+      one("cindertide_players", game.roster().connected(), "Players who have joined and not left."),
+      session_events(sessions)};
+  add_times(all, game.stats().phases, times);
   add_world(all, game.simulation());
   add_ledger(all, game.simulation());
   add_replication(all, game.replicator().stats());

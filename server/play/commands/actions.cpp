@@ -66,23 +66,20 @@ Json import_reply(const Import& done, const Catalog& catalog) {
 // Ticks while `wanted`, at most `most` times, and says how many times it did.
 template <typename Wanted>
 Result<std::int64_t> advance(const Call& call, std::int64_t most, Wanted wanted) {
-  if (!call.options.moves_time) return Error{"time moves by itself under serve; this is for exec"};
+  if (call.options.tick == nullptr)
+    return Error{"time moves by itself under serve; this is for exec"};
   std::int64_t ticks = 0;
-  for (; ticks < most && wanted() && !call.options.stopping(); ++ticks) call.game.tick();
+  for (; ticks < most && wanted() && !call.options.stopping(); ++ticks)
+    call.options.tick(call.game);
   return ticks;
 }
 
 }  // namespace
 
-// Publishing at once is what makes a command take effect before its reply, for watchers too.
+// It is urgent, so that a command takes effect before its reply, for watchers too.
 Result<Outcome> perform(const Call& call, const Command& command) {
-  // Without a pin, the game would take a spawn for a player's, and allow it on a full disk.
-  if (const Status writable = call.game.check_writable(); !writable) return writable.error();
-  Result<Outcome> outcome = call.game.apply(command, call.options.pins ? Pin::kYes : Pin::kNo);
-  if (!outcome) return outcome;
-  call.game.history().note(call.options.author, command);
-  call.game.publish();
-  return outcome;
+  return call.game.submit(command,
+                          {call.options.author, call.options.pins ? Pin::kYes : Pin::kNo, true});
 }
 
 Result<Json> fill(const Call& call) {

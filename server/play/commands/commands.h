@@ -43,7 +43,7 @@ Result<Json> run_words(Game& game, const ConsoleOptions& options, std::span<cons
 
 namespace handler {
 
-// Applies it, notes it in the history, and publishes.
+// Submits it in the name of the console's author.
 Result<Outcome> perform(const Call& call, const Command& command);
 
 // regions.cpp.

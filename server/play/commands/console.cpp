@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/base/text.h"
-#include "server/config/settings.h"
+#include "server/config/game_settings.h"
 #include "server/play/commands/commands.h"
 #include "server/play/commands/confinement.h"
 #include "server/play/commands/line_splitter.h"
@@ -175,7 +175,7 @@ bool submit_command(Game& game, const ConsoleOptions& options, std::string_view 
   const SaveMark before = game.mark();
   // With no clock to keep, a command may as well block.
   std::optional<Result<Json>> result =
-      run_line(game, options, line, options.moves_time ? Finish() : finish);
+      run_line(game, options, line, options.tick != nullptr ? Finish() : finish);
   if (!result) return false;
   if (*result && (*result)->is_null()) return true;
   if (game.mark() == before) {
@@ -196,15 +196,11 @@ std::optional<Reply> Console::run(std::string_view line) {
   return reply_for(*result, options_.style);
 }
 
-Result<std::unique_ptr<Game>> open_game(const Settings& settings, const StoreHooks& hooks) {
-  return Game::open(settings, hooks, [&](Game& game) -> Status {
-    return settings.scene ? run_scene(game, *settings.scene, hooks.stopping) : Ok{};
-  });
-}
-
-Status run_scene(Game& game, const Scene& scene, const std::function<bool()>& stopping) {
-  Console console(game,
-                  {.author = {"scene"}, .folder = scene.file.parent_path(), .stopping = stopping});
+Status run_scene(Game& game, const Scene& scene, ConsoleOptions options) {
+  options.author = {"scene"};
+  options.folder = scene.file.parent_path();
+  const std::function<bool()>& stopping = options.stopping;
+  Console console(game, options);
   LineSplitter lines;
   std::string_view rest = scene.text;
   for (std::size_t number = 1; !stopping(); ++number) {

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <utility>
 
-#include "server/world/game/history.h"
+#include "server/world/game/origin.h"
 #include "sim/core/result.h"
 
 namespace cindertide {
@@ -21,8 +21,6 @@ class Arguments;
 class Game;
 struct CommandSpec;
 struct Scene;
-struct Settings;
-struct StoreHooks;
 
 inline constexpr std::size_t kMaxLineBytes = 8192;
 
@@ -30,8 +28,8 @@ enum class ReplyStyle : std::uint8_t { kJson, kText };
 
 struct ConsoleOptions {
   ReplyStyle style = ReplyStyle::kJson;
-  // False where a clock moves time, so that `tick` and `settle` are refused.
-  bool moves_time = true;
+  // What `tick` and `settle` call. Null where a clock moves time, and they are then refused.
+  void (*tick)(Game&) = nullptr;
   // Whom the history names.
   Author author{"console"};
   // What relative paths are relative to. By default, the working folder.
@@ -86,12 +84,8 @@ class Console {
 bool submit_command(Game& game, const ConsoleOptions& options, std::string_view line,
                     Console::Deliver deliver);
 
-// The saved world, or else a new one with its start-up scene run.
-Result<std::unique_ptr<Game>> open_game(const Settings& settings, const StoreHooks& hooks);
-
-// Stops at the first command that fails, and names its file and line. A scene may move time.
-// It also stops, with success, once `stopping` is true.
-Status run_scene(Game& game, const Scene& scene,
-                 const std::function<bool()>& stopping = ConsoleOptions{}.stopping);
+// Stops at the first command that fails, and names its file and line. It also stops, with success,
+// once options.stopping is true. The scene supplies the author and the folder.
+Status run_scene(Game& game, const Scene& scene, ConsoleOptions options = {});
 
 }  // namespace cindertide

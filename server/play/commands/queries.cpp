@@ -7,6 +7,7 @@
 #include "server/play/picture/picture.h"
 #include "server/play/transfer/transfers.h"
 #include "server/world/game/game.h"
+#include "server/world/game/roster.h"
 #include "server/world/game/watchers.h"
 #include "server/world/store/store.h"
 
@@ -133,7 +134,7 @@ Result<Json> watcher(const Call& call) {
 
 Result<Json> status(const Call& call) {
   const Simulation& simulation = call.game.simulation();
-  const TickSummary times = call.game.tick_summary();
+  const TickSummary times = call.game.stats().ticks.summary();
   const FluidQueueStats queue = simulation.queue_stats();
   Json reply{{"tick", simulation.tick()},
              {"hash", hash_text(simulation.hash())},
@@ -143,7 +144,7 @@ Result<Json> status(const Call& call) {
              {"awake_bodies", simulation.physics().awake_count()},
              {"fires", simulation.fires().fires().size()},
              {"burning_cells", simulation.fires().burning_cells()},
-             {"players", call.game.players()},
+             {"players", call.game.roster().connected()},
              {"tick_ms", {{"p50", times.p50_ms}, {"p99", times.p99_ms}, {"max", times.max_ms}}},
              {"queue",
               {{"pending", queue.pending},

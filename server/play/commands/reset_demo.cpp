@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "server/config/game_settings.h"
 #include "server/config/reader/shipped.h"
-#include "server/config/settings.h"
 #include "server/play/commands/commands.h"
 #include "server/world/game/game.h"
 #include "server/world/game/roster.h"
@@ -47,16 +47,15 @@ Result<std::int64_t> restore_column(const Call& call, const MapSpec& map, Column
   Game& game = call.game;
   const bool was_loaded = game.world().find_column(address) != nullptr;
   if (!was_loaded && !game.simulation().is_kept(address)) return std::int64_t{0};
-  const Result<Outcome> loaded = game.apply(command::Load{map.id, map.box_of(address)});
+  const Result<Outcome> loaded = game.submit(command::Load{map.id, map.box_of(address)});
   if (!loaded) return loaded.error();
   const auto stamp = std::make_shared<Stamp>();
   for (const Chunk& generated : generate_column(game.world().catalog(), map, address).chunks) {
     add_differences(*game.world().find_chunk(generated.address), generated, *stamp);
   }
-  const Result<Outcome> painted = game.apply(command::Paint{stamp});
+  const Result<Outcome> painted = game.submit(command::Paint{stamp}, {call.options.author});
   if (!painted) return painted.error();
-  game.history().note(call.options.author, command::Paint{stamp});
-  if (!was_loaded) std::ignore = game.apply(command::Unload{map.id, map.box_of(address)});
+  if (!was_loaded) std::ignore = game.submit(command::Unload{map.id, map.box_of(address)});
   return painted->count;
 }
 
@@ -69,9 +68,9 @@ void clear_bodies(Game& game, const MapSpec& map, const Box& area) {
       return world.catalog()[world.block_at(map.id, pos).value_or(kAir)].solid;
     };
     if (game.roster().find(body.id) == nullptr) {
-      if (!world.is_shielded(map.id, feet)) std::ignore = game.apply(command::Despawn{body.id});
+      if (!world.is_shielded(map.id, feet)) std::ignore = game.submit(command::Despawn{body.id});
     } else if (is_solid(feet) || is_solid(feet + BlockPos{0, 0, 1})) {
-      std::ignore = game.apply(command::Teleport{body.id, map.id, spawn_point(map)});
+      std::ignore = game.submit(command::Teleport{body.id, map.id, spawn_point(map)});
     }
   }
 }

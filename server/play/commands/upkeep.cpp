@@ -20,10 +20,10 @@ Result<Json> count_cells(const Call& call, const Command& command) {
 Result<double> ground_height(Game& game, MapId map, Vec3 place) {
   const BlockPos pos = block_of(place);
   const bool was_loaded = game.world().find_column(column_of(map, pos)) != nullptr;
-  if (const auto loaded = game.apply(command::Load{map, Box::of(pos)}); !loaded)
+  if (const auto loaded = game.submit(command::Load{map, Box::of(pos)}); !loaded)
     return loaded.error();
   if (const auto top = game.world().top_block(map, pos.x, pos.y)) return top->z + 1.0;
-  if (!was_loaded) std::ignore = game.apply(command::Unload{map, Box::of(pos)});
+  if (!was_loaded) std::ignore = game.submit(command::Unload{map, Box::of(pos)});
   return Error{"there is no block to stand on there, so give Z"};
 }
 
@@ -56,9 +56,9 @@ Result<Json> teleport(const Call& call) {
   const command::Teleport teleport{*body, given.map().id, feet};
   // A player's own view keeps the land loaded, and lets it go again.
   const bool is_player = call.game.roster().find(*body) != nullptr;
-  const Result<Outcome> moved = is_player ? call.game.apply(teleport) : perform(call, teleport);
+  const Result<Outcome> moved =
+      is_player ? call.game.submit(teleport, {.is_urgent = true}) : perform(call, teleport);
   if (!moved) return moved.error();
-  call.game.publish();
   return Json{{"entity", *body}, {"position", {feet.x, feet.y, feet.z}}};
 }
 

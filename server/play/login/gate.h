@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "server/config/settings.h"
+#include "server/config/login_settings.h"
 #include "server/play/login/connection.h"
 #include "server/play/login/credentials.h"
 
@@ -25,11 +25,11 @@ struct Visitor {
 // Whatever refuses a client also ends its connection, with the reason.
 class Gate {
  public:
-  Gate(Game& game, const Settings& settings)
+  Gate(Game& game, const LoginSettings& settings, bool allow_plaintext)
       : game_(game),
-        allow_list_(settings.login.allow_list),
-        takes_tokens_(settings.login.tokens.enabled()),
-        credentials_(settings.login, settings.listeners.allow_plaintext) {}
+        allow_list_(settings.allow_list),
+        takes_tokens_(settings.tokens.enabled()),
+        credentials_(settings, allow_plaintext) {}
 
   Credentials& credentials() { return credentials_; }
   const Credentials& credentials() const { return credentials_; }

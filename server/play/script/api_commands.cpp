@@ -44,7 +44,7 @@ Result<Json> run_charged(lua_State* lua, Run run) {
   const World& world = game.world();
   const auto columns = static_cast<std::int64_t>(world.column_count());
   std::optional<std::int64_t> prepaid;
-  ConsoleOptions options{.moves_time = false, .confined = true};
+  ConsoleOptions options{.confined = true};
   options.author = {"script"};
   options.vet = [&](const CommandSpec& command, const Arguments& arguments) -> Status {
     if (is_barred(command) || names_a_file(command, arguments)) return Error{kBarredCause};

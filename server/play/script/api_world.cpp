@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "server/play/script/api.h"
-#include "server/play/script/ray.h"
 #include "sim/generator/generator.h"
+#include "sim/motion/ray.h"
 
 namespace cindertide::script {
 namespace {
@@ -134,10 +134,9 @@ int set_health(lua_State* lua) {
   luaL_argcheck(lua, command.health >= 0, 2, "health cannot be below 0");
   charge(lua, kSetHealthCost);
   const std::optional<Body> body = host.game.simulation().physics().find(command.id);
-  if (const Result<Outcome> set = host.game.apply(command); !set) {
+  if (const Result<Outcome> set = host.game.submit(command, {.is_urgent = true}); !set) {
     return push_failure(lua, set.error());
   }
-  host.game.publish();
   // The physics tells only of the deaths that it causes.
   if (body && command.health == 0) {
     Fields fields = body_fields(host.game.roster(), body->id);

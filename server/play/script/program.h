@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "server/config/script_settings.h"
 #include "server/play/script/events.h"
 #include "server/play/script/region_tracker.h"
 #include "server/play/script/script_log.h"

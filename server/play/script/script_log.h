@@ -7,7 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "server/config/settings.h"
+#include "server/base/log.h"
+#include "sim/core/ids.h"
 
 namespace cindertide::script {
 

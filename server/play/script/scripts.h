@@ -6,7 +6,8 @@
 #include <memory>
 #include <string>
 
-#include "server/config/settings.h"
+#include "server/base/log.h"
+#include "server/config/script_settings.h"
 #include "server/world/game/rules.h"
 
 namespace cindertide {

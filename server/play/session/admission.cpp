@@ -14,8 +14,8 @@ constexpr std::size_t kSignatureCost = 4;
 
 }  // namespace
 
-Admission::Admission(Stage& stage, Seats& seats, const Settings& settings)
-    : stage_(stage), seats_(seats), gate_(stage.game, settings) {
+Admission::Admission(Stage& stage, Seats& seats, const SessionSettings& settings)
+    : stage_(stage), seats_(seats), gate_(stage.game, settings.login, settings.allow_plaintext) {
   stage_.log(LogLevel::kInfo, gate_.policy());
 }
 

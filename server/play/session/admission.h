@@ -11,7 +11,7 @@ namespace cindertide {
 
 class Admission {
  public:
-  Admission(Stage& stage, Seats& seats, const Settings& settings);
+  Admission(Stage& stage, Seats& seats, const SessionSettings& settings);
 
   Credentials& credentials() { return gate_.credentials(); }
 

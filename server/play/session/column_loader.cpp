@@ -103,7 +103,7 @@ void ColumnLoader::start_loads() {
     unqueue(column, interest_.at(column));
     std::function<void()> read = game_.read_ahead(column);
     if (!read && game_.simulation().is_kept(column)) {
-      std::ignore = game_.apply(command::Load{column.map, area_of(column)});
+      std::ignore = game_.submit(command::Load{column.map, area_of(column)});
       continue;
     }
     generating_.insert(column);
@@ -143,7 +143,7 @@ void ColumnLoader::unload_abandoned() {
     if (found->second.released != released) continue;
     interest_.erase(found);
     if (game_.world().find_column(column) == nullptr || simulation.is_pinned(column)) continue;
-    if (game_.apply(command::Unload{column.map, area_of(column)})) ++unloaded;
+    if (game_.submit(command::Unload{column.map, area_of(column)})) ++unloaded;
   }
 }
 

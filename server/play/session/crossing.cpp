@@ -22,9 +22,9 @@ Status land(Game& game, const Body& body, const std::string& identity) {
   if (Status imported = import_player_data(game, body.id, trip->luggage.script_data); !imported)
     return imported;
   // Neither is worth keeping a player out for.
-  std::ignore = game.apply(command::SetHealth{body.id, trip->luggage.health});
+  std::ignore = game.submit(command::SetHealth{body.id, trip->luggage.health});
   if (const std::optional<Vec3> point = trip->destination.value_or(Destination{}).position) {
-    std::ignore = game.apply(command::Teleport{body.id, body.map, *point});
+    std::ignore = game.submit(command::Teleport{body.id, body.map, *point});
   }
   erase_record(game, kLandingTable, identity);
   return Ok{};

@@ -55,7 +55,7 @@ void keep_place(Game& game, const std::string& identity, const Body& body) {
 Result<Vec3> load_spawn_point(Game& game, const MapSpec& map) {
   const Vec3 feet = spawn_point(map);
   const BlockPos cell = block_of(feet);
-  const Result<Outcome> loaded = game.apply(command::Load{map.id, Box::of(cell)});
+  const Result<Outcome> loaded = game.submit(command::Load{map.id, Box::of(cell)});
   if (!loaded) return loaded.error();
   const World& world = game.world();
   const std::optional<BlockPos> top = world.top_block(map.id, cell.x, cell.y);
@@ -74,7 +74,7 @@ std::optional<Vec3> load_safe_place(Game& game, const Place& place, EntityKindId
   if (map == nullptr) return std::nullopt;
   const Shape shape = Shape::of(world.catalog()[kind]);
   const Box footprint = cells_of(shape, {place.feet.x, place.feet.y, 0}).clipped(map->bounds());
-  if (!game.apply(command::Load{place.map, footprint})) return std::nullopt;
+  if (!game.submit(command::Load{place.map, footprint})) return std::nullopt;
   const std::optional<Vec3> feet =
       game.simulation().physics().safe_place(kind, place.map, place.feet, place.ceiling);
   // A vault may have been built and protected over the place itself.
@@ -89,9 +89,9 @@ void return_to_place(Game& game, EntityId body, EntityKindId kind, std::string_v
   const std::optional<Place> place = place_of(game, identity);
   if (!place) return;
   if (const std::optional<Vec3> feet = load_safe_place(game, *place, kind, identity)) {
-    std::ignore = game.apply(command::Teleport{body, place->map, *feet});
+    std::ignore = game.submit(command::Teleport{body, place->map, *feet});
   }
-  std::ignore = game.apply(command::SetHealth{body, place->health});
+  std::ignore = game.submit(command::SetHealth{body, place->health});
 }
 
 }  // namespace
@@ -103,13 +103,13 @@ Result<Body> spawn_player(Game& game, std::string_view identity, const MapSpec* 
   const Result<Vec3> feet = load_spawn_point(game, map);
   if (!feet) return feet.error();
   const Result<Outcome> spawned =
-      game.apply(command::Spawn{.kind = *kind, .map = map.id, .position = *feet, .safely = true});
+      game.submit(command::Spawn{.kind = *kind, .map = map.id, .position = *feet, .safely = true});
   if (!spawned) return spawned.error();
   const EntityId body = spawned->entity;
   const Status noted = game.change_record(
       {kBodiesTable, number_key(raw(body)), std::string(identity)}, WhenFull::kKeep);
   if (!noted) {
-    std::ignore = game.apply(command::Despawn{body});
+    std::ignore = game.submit(command::Despawn{body});
     return noted.error();
   }
   if (landing == nullptr) return_to_place(game, body, *kind, identity);
@@ -121,7 +121,7 @@ void retire_player(Game& game, EntityId body) {
   const std::string identity(game.records().find(kBodiesTable, key).value_or(""));
   if (const std::optional<Body> last = game.simulation().physics().find(body)) {
     if (!identity.empty()) keep_place(game, identity, *last);
-    std::ignore = game.apply(command::Despawn{body});
+    std::ignore = game.submit(command::Despawn{body});
   }
   std::ignore = game.change_record({kBodiesTable, key, std::nullopt}, WhenFull::kKeep);
 }

@@ -16,15 +16,16 @@ constexpr int kViewSlackBlocks = 4;
 
 }  // namespace
 
-Player::Player(Stage& stage, const Body& body, const Visitor& visitor, const Terminal& terminal,
-               Moment now)
+Player::Player(Stage& stage, const Body& body, const Visitor& visitor, Moment now)
     : stage_(stage),
       entity_(body.id),
       author_{"player", visitor.name, visitor.identity},
       inputs_(now.time),
       edit_rate_(stage.settings.edits_per_second,
                  stage.settings.edits_per_second * kEditBurstSeconds, now.time),
-      talk_(stage, body.id, now.time) {
+      talk_(stage, body.id, now.time) {}
+
+void Player::enter(const Body& body, const Terminal& terminal) {
   follow(body);
   attach(terminal);
   if (const Status landed = land(stage_.game, body, identity()); !landed) {
@@ -38,7 +39,7 @@ void Player::take_leave() {
   if (!std::exchange(has_left_, true) && rules != nullptr) rules->leaving(entity_);
 }
 
-Player::~Player() {
+void Player::remove() {
   take_leave();
   stage_.game.roster().remove(entity_);
   stage_.columns.release(view_);
@@ -98,8 +99,8 @@ bool Player::act(Moment now) {
   make_edits(*before, now.tick);
   const auto [extra, steering] = inputs_.next(now.time, before->asleep);
   // If it fails, the client is corrected like any other that mispredicts.
-  if (extra) std::ignore = stage_.game.apply(command::Steer{entity_, *extra, true});
-  if (steering != steering_ && stage_.game.apply(command::Steer{entity_, steering})) {
+  if (extra) std::ignore = stage_.game.submit(command::Steer{entity_, *extra, true});
+  if (steering != steering_ && stage_.game.submit(command::Steer{entity_, steering})) {
     steering_ = steering;
   }
   return true;
@@ -147,9 +148,8 @@ std::optional<EditRefusal> Player::make_edit(const Body& body, const Edit& edit)
       return EditRefusal{EditVerdict::kForbidden, *std::move(reason)};
     }
   }
-  const Result<Outcome> made = stage_.game.apply(std::get<Command>(judged));
+  const Result<Outcome> made = stage_.game.submit(std::get<Command>(judged), {author_});
   if (!made) return EditRefusal{EditVerdict::kWrongTarget, made.error().message};
-  stage_.game.history().note(author_, std::get<Command>(judged));
   return std::nullopt;
 }
 

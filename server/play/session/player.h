@@ -9,7 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "server/config/settings.h"
+#include "server/base/log.h"
+#include "server/config/session_settings.h"
 #include "server/play/login/gate.h"
 #include "server/play/session/column_loader.h"
 #include "server/play/session/counters.h"
@@ -17,7 +18,7 @@
 #include "server/play/session/input_queue.h"
 #include "server/play/session/link.h"
 #include "server/play/session/talk.h"
-#include "server/world/game/history.h"
+#include "server/world/game/origin.h"
 #include "server/world/replication/replicator.h"
 
 namespace cindertide {
@@ -49,10 +50,7 @@ class Player {
   // How long an edit waits for the input that it follows.
   static constexpr std::uint64_t kEditWaitTicks = kTicksPerSecond / 4;
 
-  // Takes over the body, and removes it at the end.
-  Player(Stage& stage, const Body& body, const Visitor& visitor, const Terminal& terminal,
-         Moment now);
-  ~Player();
+  Player(Stage& stage, const Body& body, const Visitor& visitor, Moment now);
   Player(const Player&) = delete;
   Player& operator=(const Player&) = delete;
 
@@ -62,15 +60,19 @@ class Player {
   // Nearest first.
   const std::vector<ColumnAddress>& view() const { return view_; }
 
+  // Once: puts the player in the roster, and runs the script's join hook.
+  void enter(const Body& body, const Terminal& terminal);
+  // Runs the script's leave hook, unless it has run.
+  void take_leave();
+  // Does that, saves the player's place, and removes the body.
+  void remove();
+
   // Others see it from the next attach().
   void rename(std::string name) { author_.name = std::move(name); }
   // The viewer must be fresh, and last until detach().
   void attach(const Terminal& terminal);
   // Forgets the inputs and edits of that connection.
   void detach(Moment now);
-
-  // Tells the game's rules, once. The destructor does so too.
-  void take_leave();
 
   void add_inputs(const message::Inputs& inputs);
   void add_edit(message::EditRequest request, Moment now);

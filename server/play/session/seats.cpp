@@ -28,8 +28,9 @@ Seat* Seats::find_resume_key(const std::string& key) {
 }
 
 Seat& Seats::add(const Body& body, const Visitor& visitor, const Terminal& terminal, Moment now) {
-  Seat& seat = seats_.try_emplace(body.id, stage_, body, visitor, terminal, now).first->second;
+  Seat& seat = seats_.try_emplace(body.id, stage_, body, visitor, now).first->second;
   by_identity_.emplace(visitor.identity, &seat);
+  seat.player.enter(body, terminal);
   return seat;
 }
 
@@ -60,6 +61,7 @@ void Seats::remove(Seat& seat) {
   std::erase_if(dropped_, [&](const Dropped& each) { return each.seat == &seat; });
   by_identity_.erase(seat.player.identity());
   by_resume_key_.erase(fingerprint(seat.resume_key));
+  seat.player.remove();
   seats_.erase(seat.player.entity());
 }
 

@@ -13,8 +13,8 @@ namespace cindertide {
 class Session;
 
 struct Seat {
-  Seat(Stage& stage, const Body& body, const Visitor& visitor, const Terminal& terminal, Moment now)
-      : player(stage, body, visitor, terminal, now) {}
+  Seat(Stage& stage, const Body& body, const Visitor& visitor, Moment now)
+      : player(stage, body, visitor, now) {}
 
   Player player;
   // Null while the player is dropped.
@@ -29,7 +29,6 @@ class Seats {
   explicit Seats(Stage& stage) : stage_(stage) {}
 
   std::size_t size() const { return seats_.size(); }
-  std::size_t connected() const { return seats_.size() - dropped_.size(); }
   // Each gives null if there is none.
   Seat* find(EntityId player);
   Seat* find_identity(const std::string& identity);

@@ -101,8 +101,9 @@ bool Session::play(Player& player, SessionMessage& message, Moment now, Outbound
   }
   if (const auto* ping = std::get_if<message::Ping>(&message)) {
     link_.set_hears_udp(ping->hears_udp);
-    const message::Pong pong{ping->stamp, static_cast<std::uint32_t>(now.tick),
-                             static_cast<std::uint32_t>(stage_.game.recent_tick_time().count())};
+    const message::Pong pong{
+        ping->stamp, static_cast<std::uint32_t>(now.tick),
+        static_cast<std::uint32_t>(stage_.game.stats().ticks.recent_mean().count())};
     if (udp_replies == nullptr) {
       send(pong);
     } else if (std::exchange(last_udp_pong_, now.tick) != now.tick) {
@@ -175,7 +176,7 @@ void Session::act(Moment now) {
 }
 
 std::uint64_t Session::turn_ticks() const {
-  return stage_.game.players() < kCrowdPlayers ? 1 : kCrowdTurnTicks;
+  return stage_.game.roster().connected() < kCrowdPlayers ? 1 : kCrowdTurnTicks;
 }
 
 void Session::flush(Tick now, std::size_t& audit_budget, Outbound& out) {
@@ -221,7 +222,8 @@ void Session::send_world(Tick now, Outbound& out) {
     }
   }
   const std::uint64_t period =
-      std::min(turn * (1 + (stage_.game.players() / kWritesPerTick / turn)), kMaxWritePeriodTicks);
+      std::min(turn * (1 + (stage_.game.roster().connected() / kWritesPerTick / turn)),
+               kMaxWritePeriodTicks);
   if (std::exchange(answered_, false) || audit_ || (raw(now) + raw(viewer)) % period == 0) {
     link_.write(replicator.take_stream(viewer, link_.stream_room()), now, out);
   }

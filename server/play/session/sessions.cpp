@@ -26,34 +26,32 @@ constexpr std::uint64_t kColumnWarningTicks = std::uint64_t{60} * kTicksPerSecon
 
 std::uint64_t key_of(const UdpToken& token) { return std::bit_cast<std::uint64_t>(token); }
 
-ConsoleOptions chat_console(const Settings& settings, const SessionCounters& counters) {
+ConsoleOptions chat_console(const SessionSettings& settings, const SessionCounters& counters) {
   return {.style = ReplyStyle::kText,
-          .moves_time = false,
-          .folder = settings.listeners.admin.folder,
+          .folder = settings.admin.folder,
           .confined = true,
           .net_counts = [&counters] { return named_counts(counters); },
-          .vet = refuse_own_files(settings.listeners.admin)};
+          .vet = refuse_own_files(settings.admin)};
 }
 
 }  // namespace
 
 class Sessions::State {
  public:
-  State(Game& game, const Settings& settings, Log log)
+  State(Game& game, const SessionSettings& settings, Log log)
       : stage_{game,
                settings.net,
-               ColumnLoader(game, settings.simulation.max_loaded_columns),
+               ColumnLoader(game, settings.max_loaded_columns),
                settings.login.resume_seconds,
                {},
                std::move(log)},
         admission_(stage_, seats_, settings) {
     stage_.console = chat_console(settings, stage_.counters);
-    stage_.allow_plaintext = settings.listeners.allow_plaintext;
+    stage_.allow_plaintext = settings.allow_plaintext;
     retire_stranded_players(game);
   }
 
-  Outbound tick(const Inbound& inbound, Clock::time_point time) {
-    Outbound out;
+  void take_input(const Inbound& inbound, Clock::time_point time, Outbound& out) {
     set_time(time);
     receive(inbound, out);
     dismiss();
@@ -62,13 +60,35 @@ class Sessions::State {
     for (const Inbound::Opened& opened : inbound.opened) check_room(clients_.at(opened.connection));
     admit(out);
     stage_.game.roster().send_player_lists();
+  }
+
+  void apply_input() {
     for (auto& [id, client] : clients_) client.session.act(now_);
     seats_.act_for_dropped(now_);
     load_columns();
-    stage_.game.set_players(seats_.connected());
-    stage_.game.tick();
-    flush(out);
-    return out;
+  }
+
+  // The budgets of a tick are shared, so each tick starts with a different client.
+  void send(Outbound& out) {
+    const Tick tick = stage_.game.simulation().tick();
+    std::size_t audit_budget = kAuditColumnsPerTick;
+    std::vector<std::pair<ConnectionId, GoodbyeReason>> ended;
+    auto next = clients_.upper_bound(first_served_);
+    for (std::size_t served = 0; served < clients_.size(); ++served, ++next) {
+      if (next == clients_.end()) next = clients_.begin();
+      if (served == 0) first_served_ = next->first;
+      Session& session = next->second.session;
+      session.flush(tick, audit_budget, out);
+      if (const std::optional<message::Goodbye>& goodbye = session.link().ending()) {
+        record_end(session, *goodbye);
+        ended.emplace_back(next->first, goodbye->reason);
+      }
+    }
+    // This removes bodies, and the world may not change while streams are being taken.
+    for (const auto& [id, reason] : ended) {
+      vacate(clients_.at(id), reason);
+      clients_.erase(id);
+    }
   }
 
   Outbound stop() {
@@ -77,7 +97,7 @@ class Sessions::State {
     }
     stage_.game.publish();
     Outbound out;
-    flush(out);
+    send(out);
     seats_.remove_all_dropped();
     return out;
   }
@@ -215,30 +235,6 @@ class Sessions::State {
     }
   }
 
-  // The budgets of a tick are shared, so each tick starts with a different client.
-  void flush(Outbound& out) {
-    const Tick tick = stage_.game.simulation().tick();
-    std::size_t audit_budget = kAuditColumnsPerTick;
-    std::vector<std::pair<ConnectionId, GoodbyeReason>> ended;
-    auto next = clients_.upper_bound(first_served_);
-    for (std::size_t served = 0; served < clients_.size(); ++served, ++next) {
-      if (next == clients_.end()) next = clients_.begin();
-      if (served == 0) first_served_ = next->first;
-      Session& session = next->second.session;
-      session.flush(tick, audit_budget, out);
-      if (const std::optional<message::Goodbye>& goodbye = session.link().ending()) {
-        record_end(session, *goodbye);
-        ended.emplace_back(next->first, goodbye->reason);
-      }
-    }
-    // This removes bodies, and the world may not change while streams are being taken.
-    for (const auto& [id, reason] : ended) {
-      vacate(clients_.at(id), reason);
-      clients_.erase(id);
-    }
-    stage_.game.set_players(seats_.connected());
-  }
-
   void record_end(Session& session, const message::Goodbye& goodbye) {
     ++stage_.counters.goodbyes[raw(goodbye.reason)];
     const bool is_news =
@@ -253,7 +249,6 @@ class Sessions::State {
   Moment now_;
   RateLimit stranger_lines_{kStrangerLinesPerSecond, kStrangerLinesBurst, {}};
   std::map<ConnectionId, Client> clients_;
-  // After the clients, so that the players go first, while their viewers still exist.
   Seats seats_{stage_};
   Crossing crossing_{stage_, seats_};
   Admission admission_;
@@ -264,13 +259,15 @@ class Sessions::State {
   ConnectionId first_served_{};
 };
 
-Sessions::Sessions(Game& game, const Settings& settings, Log log)
+Sessions::Sessions(Game& game, const SessionSettings& settings, Log log)
     : state_(std::make_unique<State>(game, settings, std::move(log))) {}
 Sessions::~Sessions() = default;
 
-Outbound Sessions::tick(const Inbound& inbound, Clock::time_point now) {
-  return state_->tick(inbound, now);
+void Sessions::take_input(const Inbound& inbound, Clock::time_point now, Outbound& out) {
+  state_->take_input(inbound, now, out);
 }
+void Sessions::apply_input() { state_->apply_input(); }
+void Sessions::send(Outbound& out) { state_->send(out); }
 Outbound Sessions::stop() { return state_->stop(); }
 void Sessions::replace_credentials(const LoginSettings& settings) {
   state_->credentials().replace(settings);

@@ -7,7 +7,8 @@
 #include <memory>
 #include <string>
 
-#include "server/config/settings.h"
+#include "server/base/log.h"
+#include "server/config/session_settings.h"
 #include "server/io/net/traffic.h"
 #include "server/play/session/counters.h"
 
@@ -23,13 +24,17 @@ class Sessions {
   static constexpr std::size_t kJoinsPerTick = 16;
 
   // What a client wrote reaches the log only quoted and escaped.
-  Sessions(Game& game, const Settings& settings, Log log);
+  Sessions(Game& game, const SessionSettings& settings, Log log);
   ~Sessions();
   Sessions(const Sessions&) = delete;
   Sessions& operator=(const Sessions&) = delete;
 
-  // Takes what has come, ticks the game once, and gives what is to go.
-  Outbound tick(const Inbound& inbound, std::chrono::steady_clock::time_point now);
+  // These three are phases of run_tick. The first reads messages, and lets clients join and leave.
+  void take_input(const Inbound& inbound, std::chrono::steady_clock::time_point now, Outbound& out);
+  // Makes the players' edits, steers their bodies, and loads the land around them.
+  void apply_input();
+  void send(Outbound& out);
+
   // Says goodbye to everyone.
   Outbound stop();
 

@@ -8,7 +8,8 @@
 #include <string>
 
 #include "protocol/wire/session_messages.h"
-#include "server/config/settings.h"
+#include "server/base/log.h"
+#include "server/config/fleet_settings.h"
 #include "server/play/transfer/letter.h"
 #include "server/world/game/game.h"
 

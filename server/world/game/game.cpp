@@ -1,6 +1,6 @@
 #include "server/world/game/game.h"
 
-#include "server/config/settings.h"
+#include "server/config/game_settings.h"
 #include "server/world/game/history.h"
 #include "server/world/game/region_names.h"
 #include "server/world/game/roster.h"
@@ -13,49 +13,45 @@
 namespace cindertide {
 namespace {
 
-bool serves_players(const Command& command, Pin pin) {
+bool serves_players(const Command& command, const Origin& origin) {
   const auto is_one_of = [&]<typename... Kinds>() {
     return (std::holds_alternative<Kinds>(command) || ...);
   };
-  return pin == Pin::kNo &&
+  return origin.author.source.empty() &&
          is_one_of.operator()<command::Steer, command::Load, command::Unload, command::Spawn,
                               command::Despawn, command::Teleport, command::SetHealth>();
 }
 
 }  // namespace
 
-struct Game::Unsaved {
-  Unsaved(const Settings& settings, ThreadPool& pool)
-      : simulation(settings.catalog, settings.maps, settings.simulation, pool) {}
+Game::Game(const GameSettings& settings)
+    : Game(settings, std::make_unique<ThreadPool>(settings.threads), nullptr, nullptr, {}) {}
 
-  Simulation simulation;
-  Records records;
-};
-
-Game::Game(const Settings& settings)
-    : Game(settings, std::make_unique<ThreadPool>(settings.threads), nullptr) {}
-
-Game::Game(const Settings& settings, std::unique_ptr<ThreadPool> pool, std::unique_ptr<Store> store)
+Game::Game(const GameSettings& settings, std::unique_ptr<ThreadPool> pool,
+           std::unique_ptr<Store> store, std::unique_ptr<Simulation> simulation, Records records)
     : pool_(std::move(pool)),
       store_(std::move(store)),
-      unsaved_(store_ ? nullptr : std::make_unique<Unsaved>(settings, *pool_)),
-      simulation_(store_ ? store_->simulation() : unsaved_->simulation),
-      records_(store_ ? store_->records() : unsaved_->records),
-      replicator_(std::make_unique<Replicator>(simulation_, *pool_)),
-      watchers_(std::make_unique<Watchers>(simulation_, *replicator_)),
+      simulation_(simulation ? std::move(simulation)
+                             : std::make_unique<Simulation>(settings.catalog, settings.maps,
+                                                            settings.simulation, *pool_)),
+      records_(std::move(records)),
+      replicator_(std::make_unique<Replicator>(*simulation_, *pool_)),
+      watchers_(std::make_unique<Watchers>(*simulation_, *replicator_)),
       roster_(std::make_unique<Roster>(*replicator_)),
       history_(std::make_unique<History>(*this, settings.history_entries)),
-      region_names_(std::make_unique<RegionNames>(simulation_.protection())) {}
+      region_names_(std::make_unique<RegionNames>(simulation_->protection())) {}
 
 Game::~Game() = default;
 
-Result<std::unique_ptr<Game>> Game::open(const Settings& settings, const StoreHooks& hooks,
+Result<std::unique_ptr<Game>> Game::open(const GameSettings& settings, const StoreHooks& hooks,
                                          const std::function<Status(Game&)>& furnish) {
   auto pool = std::make_unique<ThreadPool>(settings.threads);
-  Result<std::unique_ptr<Store>> opened = std::unique_ptr<Store>();
-  if (settings.data_folder) opened = Store::open(settings, *pool, hooks);
+  Result<Store::Opened> opened = Store::Opened();
+  if (const auto& folder = settings.data_folder)
+    opened = Store::open(*folder, settings.store, settings, *pool, hooks);
   if (!opened) return opened.error();
-  std::unique_ptr<Game> game(new Game(settings, std::move(pool), *std::move(opened)));
+  std::unique_ptr<Game> game(new Game(settings, std::move(pool), std::move(opened->store),
+                                      std::move(opened->simulation), std::move(opened->records)));
   Store* store = game->store();
   if (store != nullptr && !store->is_new()) return game;
   Status ready = furnish ? furnish(*game) : Ok{};
@@ -67,20 +63,23 @@ Result<std::unique_ptr<Game>> Game::open(const Settings& settings, const StoreHo
 
 Status Game::close() { return store_ ? store_->close() : Ok{}; }
 
-Result<Outcome> Game::apply(const Command& command, Pin pin) {
-  if (!serves_players(command, pin)) {
+Result<Outcome> Game::submit(const Command& command, const Origin& origin) {
+  if (!serves_players(command, origin)) {
     if (const Status writable = check_writable(); !writable) return writable.error();
   }
   Result<Outcome> outcome =
-      naming_tick(simulation_, [&] { return simulation_.apply(command, pin); });
-  if (outcome && store_) store_->applied(command, pin);
+      naming_tick(*simulation_, [&] { return simulation_->apply(command, origin.pin); });
+  if (!outcome) return outcome;
+  if (store_) store_->applied(command, origin.pin);
+  if (!origin.author.source.empty()) history_->note(origin.author, command);
+  if (origin.is_urgent) publish();
   return outcome;
 }
 
 Status Game::load_generated(Column column) {
   const ColumnAddress address = column.address;
   Status loaded =
-      naming_tick(simulation_, [&] { return simulation_.load_generated(std::move(column)); });
+      naming_tick(*simulation_, [&] { return simulation_->load_generated(std::move(column)); });
   if (loaded && store_) {
     const BlockPos corner = ChunkAddress{address.map, address.x, address.y}.origin();
     store_->applied(command::Load{address.map, Box::of(corner)}, Pin::kNo);
@@ -92,19 +91,13 @@ std::function<void()> Game::read_ahead(ColumnAddress column) const {
   return store_ ? store_->read_ahead(column) : nullptr;
 }
 
-void Game::tick() {
+void Game::step() {
   Stopwatch watch;
-  naming_tick(simulation_, [&] {
-    simulation_.step([&](Phase phase) { phase_times_.step[raw(phase)] += watch.lap(); });
+  naming_tick(*simulation_, [&] {
+    simulation_->step([&](Phase phase) { stats_.phases.step[raw(phase)] += watch.lap(); });
   });
   if (store_) store_->stepped();
-  phase_times_.store += watch.lap();
-  publish();
-  phase_times_.replication += watch.lap();
-  if (rules_ != nullptr) rules_->ticked();
-  watch.lap();
-  poll();
-  phase_times_.store += watch.lap();
+  stats_.phases.store += watch.lap();
 }
 
 Status Game::change_record(const RecordChange& change, WhenFull when_full) {
@@ -138,8 +131,8 @@ void Game::poll() {
 }
 
 void Game::publish() {
-  naming_tick(simulation_, [&] {
-    const Changes changes = simulation_.take_changes();
+  naming_tick(*simulation_, [&] {
+    const Changes changes = simulation_->take_changes();
     replicator_->publish(changes);
     if (rules_ != nullptr) rules_->observe(changes);
     watchers_->update();

@@ -6,8 +6,8 @@
 #include <functional>
 #include <memory>
 
-#include "server/world/game/phase_times.h"
-#include "server/world/game/tick_times.h"
+#include "server/world/game/origin.h"
+#include "server/world/game/tick_stats.h"
 #include "server/world/store/records.h"
 #include "server/world/store/saving.h"
 #include "sim/core/thread_pool.h"
@@ -23,7 +23,7 @@ class Rules;
 class Store;
 class Transfers;
 class Watchers;
-struct Settings;
+struct GameSettings;
 struct StoreHooks;
 
 // What becomes of a change while nothing can be saved, as on a full disk. One that is kept is
@@ -34,11 +34,11 @@ enum class WhenFull : std::uint8_t { kRefuse, kKeep };
 class Game {
  public:
   // A new world that is not saved. Starts the pool's threads.
-  explicit Game(const Settings& settings);
+  explicit Game(const GameSettings& settings);
   // The world in settings.data_folder, if there is such a setting. Only a new world is given to
   // `furnish`, and nothing of it is saved unless that ends, and succeeds, before the hooks say
   // stop.
-  static Result<std::unique_ptr<Game>> open(const Settings& settings, const StoreHooks& hooks,
+  static Result<std::unique_ptr<Game>> open(const GameSettings& settings, const StoreHooks& hooks,
                                             const std::function<Status(Game&)>& furnish = {});
   // Saves all that is left, and blocks. Nothing may change the game afterwards.
   Status close();
@@ -46,19 +46,21 @@ class Game {
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
 
-  // These two are Simulation's. What they change goes out with the next tick() or publish(). While
-  // nothing can be saved, only what players need in order to come, move and go is allowed.
-  Result<Outcome> apply(const Command& command, Pin pin = Pin::kNo);
+  // The one way to change the world: applies the command, journals it, notes it in the history and
+  // publishes it. While nothing can be saved, it allows only what players need to come, move and
+  // go.
+  Result<Outcome> submit(const Command& command, const Origin& origin = {});
+  // As a command::Load, for a column that another thread has generated.
   Status load_generated(Column column);
   // A job for any thread that reads a kept column from the disk, so that loading it is quick. Empty
   // if there is no need.
   std::function<void()> read_ahead(ColumnAddress column) const;
-  // One step, then the rules' turn, and all of it published.
-  void tick();
-  // Hands what has changed to the replicator, and what that sends to the watchers.
+  // Moves the simulation on by one tick, and journals its hash. run_tick has the rest of a tick.
+  void step();
+  // Seals what has changed, and hands it to the replicator, the script and the watchers.
   void publish();
 
-  // Records are saved with the world, in order with commands. Changes with no tick() or poll()
+  // Records are saved with the world, in order with commands. Changes with no poll()
   // between them reach the disk together or not at all.
   const Records& records() const { return records_; }
   Status change_record(const RecordChange& change, WhenFull when_full = WhenFull::kRefuse);
@@ -69,9 +71,9 @@ class Game {
   SaveMark request_durable();
   bool is_durable(SaveMark mark) const;
   // Calls `done` once all changes so far are durable, or with the cause if the disk refuses them:
-  // at once, or from tick() or poll(). It may change the game.
+  // at once, or from poll(). It may change the game.
   void when_durable(std::function<void(const Status&)> done);
-  // Passes changes to the store's thread, and makes the calls that are due. tick() does it too.
+  // Passes changes to the store's thread, and makes the calls that are due.
   void poll();
   // Blocks, and then polls.
   Status wait_until_durable();
@@ -82,8 +84,8 @@ class Game {
   // For backups and counters. Null with no data folder.
   Store* store() { return store_.get(); }
 
-  const Simulation& simulation() const { return simulation_; }
-  const World& world() const { return simulation_.world(); }
+  const Simulation& simulation() const { return *simulation_; }
+  const World& world() const { return simulation_->world(); }
   ThreadPool& pool() { return *pool_; }
   Replicator& replicator() { return *replicator_; }
   Watchers& watchers() { return *watchers_; }
@@ -101,24 +103,16 @@ class Game {
   void request_shutdown() { shutdown_requested_ = true; }
   bool shutdown_requested() const { return shutdown_requested_; }
 
-  // `serve` reports these two, for `status`.
-  void set_players(std::size_t players) { players_ = players; }
-  void record_tick(std::chrono::nanoseconds duration) { tick_times_.record(duration); }
-  std::size_t players() const { return players_; }
-  TickSummary tick_summary() const { return tick_times_.summary(); }
-  std::chrono::microseconds recent_tick_time() const { return tick_times_.recent_mean(); }
-  PhaseTimes& phase_times() { return phase_times_; }
+  TickStats& stats() { return stats_; }
 
  private:
-  struct Unsaved;
-  Game(const Settings& settings, std::unique_ptr<ThreadPool> pool, std::unique_ptr<Store> store);
+  Game(const GameSettings& settings, std::unique_ptr<ThreadPool> pool, std::unique_ptr<Store> store,
+       std::unique_ptr<Simulation> simulation, Records records);
 
   std::unique_ptr<ThreadPool> pool_;
-  // One of these two owns the simulation and the records.
   std::unique_ptr<Store> store_;
-  std::unique_ptr<Unsaved> unsaved_;
-  Simulation& simulation_;
-  Records& records_;
+  std::unique_ptr<Simulation> simulation_;
+  Records records_;
   std::unique_ptr<Replicator> replicator_;
   std::unique_ptr<Watchers> watchers_;
   std::unique_ptr<Roster> roster_;
@@ -126,11 +120,9 @@ class Game {
   std::unique_ptr<RegionNames> region_names_;
   Rules* rules_ = nullptr;
   Transfers* transfers_ = nullptr;
-  std::size_t players_ = 0;
   bool shutdown_requested_ = false;
   WhenFull when_full_ = WhenFull::kRefuse;
-  TickTimes tick_times_;
-  PhaseTimes phase_times_;
+  TickStats stats_;
 };
 
 }  // namespace cindertide

@@ -7,21 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "sim/tick/command.h"
+#include "server/world/game/origin.h"
 
 namespace cindertide {
 
 class Game;
-
-struct Author {
-  // Such as "console", "script" or "player".
-  std::string source;
-  // A player's name, or where a remote command came from.
-  std::string name;
-  std::string identity;
-
-  friend bool operator==(const Author&, const Author&) = default;
-};
 
 struct Deed {
   Tick tick{};

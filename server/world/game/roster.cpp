@@ -13,12 +13,15 @@ void Roster::set(EntityId player, Entry entry) {
     newly_listed_.insert(player);
   }
   if (old != nullptr && old->viewer != entry.viewer) list_readers_.erase(player);
+  if (old != nullptr && old->viewer) --connected_;
+  if (entry.viewer) ++connected_;
   entries_.insert_or_assign(player, std::move(entry));
 }
 
 void Roster::remove(EntityId player) {
   const auto removed = entries_.extract(player);
   if (!removed) return;
+  if (removed.mapped().viewer) --connected_;
   forget_looks(removed.mapped().name);
   list_readers_.erase(player);
   newly_listed_.erase(player);

@@ -35,6 +35,8 @@ class Roster {
   void remove(EntityId player);
   const Entry* find(EntityId player) const;
   const std::map<EntityId, Entry>& entries() const { return entries_; }
+  // Those whose connection has not dropped.
+  std::size_t connected() const { return connected_; }
   // Whatever the letter case and the form of its accents.
   std::optional<EntityId> find_name(std::string_view name) const;
   bool has_look_alike(const LookKeys& keys, EntityId except) const;
@@ -63,6 +65,7 @@ class Roster {
 
   Replicator& replicator_;
   std::map<EntityId, Entry> entries_;
+  std::size_t connected_ = 0;
   // One index for each of a name's LookKeys.
   std::array<std::map<std::string, EntityId>, 2> by_look_;
   RefusedVisitors refused_;

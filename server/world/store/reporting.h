@@ -9,8 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "server/config/settings.h"
+#include "server/base/log.h"
 #include "server/world/store/world_file.h"
+#include "sim/core/result.h"
 
 namespace cindertide {
 

@@ -35,7 +35,7 @@ Catalog in_saved_order(const Catalog& declared, const Catalog& saved) {
   return catalog;
 }
 
-void check_unchanged(const MapSpec& saved, const MapSpec& declared, const Settings& settings) {
+void check_unchanged(const MapSpec& saved, const MapSpec& declared, const WorldSettings& settings) {
   const auto compare = [&](const std::string& key, auto text_of) {
     if (text_of(saved) == text_of(declared) || !settings.given_map_keys.contains({saved.id, key})) {
       return;
@@ -56,7 +56,7 @@ void check_unchanged(const MapSpec& saved, const MapSpec& declared, const Settin
   });
 }
 
-std::vector<MapSpec> revised_maps(const WorldRules& saved, const Settings& settings) {
+std::vector<MapSpec> revised_maps(const WorldRules& saved, const WorldSettings& settings) {
   std::vector<MapSpec> maps = saved.maps;
   for (const MapSpec& declared : settings.maps) {
     const auto found = std::ranges::find(maps, declared.id, &MapSpec::id);
@@ -77,7 +77,7 @@ std::vector<MapSpec> revised_maps(const WorldRules& saved, const Settings& setti
 }
 
 // With none given, `exec` resolves world.generator to void, and `serve` to demo.
-bool generator_defaults_to(const Settings& settings, GeneratorKind generator) {
+bool generator_defaults_to(const WorldSettings& settings, GeneratorKind generator) {
   return !settings.given_map_keys.contains({MapId{}, "generator"}) &&
          settings.maps.front().generator == generator;
 }
@@ -101,14 +101,14 @@ WorldRules decode_rules(std::string_view bytes) {
   return from_bytes<WorldRules>(bytes, &ids);
 }
 
-WorldRules rules_of(const Settings& settings) {
+WorldRules rules_of(const WorldSettings& settings) {
   return {.catalog = settings.catalog,
           .maps = settings.maps,
           .simulation = settings.simulation,
           .void_by_default = generator_defaults_to(settings, GeneratorKind::kVoid)};
 }
 
-WorldRules revised_rules(const WorldRules& saved, const Settings& settings) {
+WorldRules revised_rules(const WorldRules& saved, const WorldSettings& settings) {
   if (saved.void_by_default && generator_defaults_to(settings, GeneratorKind::kDemo)) {
     throw StoreFailure(
         "the world was made by exec with no world.generator, so it is void, where serve would have "

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "server/config/settings.h"
+#include "server/config/game_settings.h"
 #include "sim/generator/generator.h"
 
 namespace cindertide {
@@ -27,10 +27,10 @@ struct WorldRules {
 std::string encode_rules(WorldRules rules);
 WorldRules decode_rules(std::string_view bytes);
 
-WorldRules rules_of(const Settings& settings);
+WorldRules rules_of(const WorldSettings& settings);
 // What a saved world goes on under. It keeps its maps, and the order of its catalog. Throws if the
 // settings contradict one of its maps.
-WorldRules revised_rules(const WorldRules& saved, const Settings& settings);
+WorldRules revised_rules(const WorldRules& saved, const WorldSettings& settings);
 
 std::string encode_snapshot(const SimulationSnapshot& snapshot);
 // Throws if the snapshot holds a fluid or a kind of entity that `wanted` lacks.

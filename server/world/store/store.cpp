@@ -26,26 +26,26 @@ std::int64_t unix_seconds() {
 
 }  // namespace
 
-Store::Store(const Settings& settings, const StoreHooks& hooks)
-    : folder_(*settings.data_folder),
-      settings_(settings.store),
-      hooks_(hooks),
-      file_(folder_, hooks) {}
+Store::Store(const std::filesystem::path& folder, const StoreSettings& settings,
+             const StoreHooks& hooks)
+    : folder_(folder), settings_(settings), hooks_(hooks), file_(folder_, hooks) {}
 
 Store::~Store() = default;
 
-Result<std::unique_ptr<Store>> Store::open(const Settings& settings, ThreadPool& pool,
-                                           const StoreHooks& hooks) {
+Result<Store::Opened> Store::open(const std::filesystem::path& folder,
+                                  const StoreSettings& settings, const WorldSettings& world,
+                                  ThreadPool& pool, const StoreHooks& hooks) {
   return attempt([&] {
-    std::unique_ptr<Store> store(new Store(settings, hooks));
-    store->load(settings, pool);
-    return store;
+    std::unique_ptr<Store> store(new Store(folder, settings, hooks));
+    store->load(world, pool);
+    RestoredWorld& restored = store->world_;
+    return Opened{std::move(store), std::move(restored.simulation), std::move(restored.records)};
   });
 }
 
 // A journal is replayed under the rules that it was written under. Only then do the config's apply.
 // The writer starts last, so that a refusal changes no file.
-void Store::load(const Settings& settings, ThreadPool& pool) {
+void Store::load(const WorldSettings& settings, ThreadPool& pool) {
   const bool simd = settings.simulation.fluid.simd;
   if (file_.is_new()) {
     damage_ = std::make_unique<DamageLog>(hooks_, std::vector<StoredRow>());
@@ -81,9 +81,10 @@ void Store::load(const Settings& settings, ThreadPool& pool) {
 
 void Store::adopt(RestoredWorld world) {
   world_ = std::move(world);
+  simulation_ = world_.simulation.get();
   damage_->refuse_losses();
   last_checkpoint_ = world_.checkpoint;
-  last_hash_ = world_.simulation->hash();
+  last_hash_ = simulation_->hash();
   open_.batch.tick = tick();
   writer_ = std::make_unique<Writer>(file_, last_checkpoint_, settings_, hooks_);
   backups_ = std::make_unique<Backups>(file_, *writer_, hooks_);
@@ -96,6 +97,7 @@ void Store::change_rules(WorldRules rules, Playback& playback) {
   writer_->add(std::move(last));
   playback.start_under(std::move(rules), std::move(world_), std::move(unwritten));
   world_ = std::move(playback.world());
+  simulation_ = world_.simulation.get();
   hooks_.log(LogLevel::kInfo, "the config's rules differ from those saved, and apply from now");
   needs_fresh_start_ = true;
   checkpoint_revision_ = 0;
@@ -143,7 +145,7 @@ void Store::changed(const RecordChange& change) {
 }
 
 void Store::stepped() {
-  const std::uint64_t hash = world_.simulation->hash();
+  const std::uint64_t hash = simulation_->hash();
   changed_since_checkpoint_ |= std::exchange(last_hash_, hash) != hash;
   std::vector<JournalEntry>& entries = open_.batch.entries;
   auto* run = entries.empty() ? nullptr : std::get_if<Stepped>(&entries.back());
@@ -167,7 +169,7 @@ void Store::seal_batch() {
   std::vector<JournalEntry>& entries = open_.batch.entries;
   if (entries.empty()) return;
   if (!std::holds_alternative<Stepped>(entries.back())) {
-    entries.emplace_back(Stepped{0, world_.simulation->hash()});
+    entries.emplace_back(Stepped{0, simulation_->hash()});
   }
   const BatchId id = ++open_.id;
   open_.mark = sealed_ = mark_;
@@ -239,7 +241,7 @@ std::vector<Column> Store::changed_columns(const SimulationSnapshot& snapshot, C
   const std::uint64_t saved_revision = checkpoint_revision_;
   for (const LoadedRow& row : snapshot.loaded) {
     if (!row.changed) continue;
-    const Column& column = *world_.simulation->world().find_column(row.column);
+    const Column& column = *simulation_->world().find_column(row.column);
     const std::uint64_t revision = last_revision(column);
     if (revision > saved_revision) columns.push_back(column);
     checkpoint_revision_ = std::max(checkpoint_revision_, revision);
@@ -256,9 +258,9 @@ CheckpointJob Store::capture() {
                       .tick = tick(),
                       .unix_seconds = unix_seconds(),
                       .journal = open_.id,
-                      .hash = world_.simulation->hash(),
+                      .hash = simulation_->hash(),
                       .fresh = std::exchange(needs_fresh_start_, false)};
-  CheckpointJob job{last_checkpoint_, mark_, world_.rules, world_.simulation->save()};
+  CheckpointJob job{last_checkpoint_, mark_, world_.rules, simulation_->save()};
   job.columns = changed_columns(job.snapshot, job.row.id);
   job.records = std::exchange(world_.unsaved_records, {});
   open_.batch.tick = tick();

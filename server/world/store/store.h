@@ -16,17 +16,23 @@ class Store {
  public:
   using Durable = std::function<void(const Status&)>;
 
-  // Recovers the world in settings.data_folder, or makes a new one. `pool` must outlive it.
-  static Result<std::unique_ptr<Store>> open(const Settings& settings, ThreadPool& pool,
-                                             const StoreHooks& hooks);
+  // The world refers to the store for its unloaded columns, and the store reads the simulation for
+  // hashes and checkpoints, so neither may be used once the other is gone.
+  struct Opened {
+    std::unique_ptr<Store> store;
+    std::unique_ptr<Simulation> simulation;
+    Records records;
+  };
+
+  // Recovers the world in the folder, or makes a new one. `pool` must outlive it.
+  static Result<Opened> open(const std::filesystem::path& folder, const StoreSettings& settings,
+                             const WorldSettings& world, ThreadPool& pool, const StoreHooks& hooks);
   // Without close(), this is as a crash: what is not yet durable is lost.
   ~Store();
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
 
-  // Whoever changes these two must tell the store, with the three calls below.
-  Simulation& simulation() { return *world_.simulation; }
-  Records& records() { return world_.records; }
+  // The owner of the world reports each change to it with these three.
   void applied(const Command& command, Pin pin);
   void changed(const RecordChange& change);
   void stepped();
@@ -39,7 +45,7 @@ class Store {
   Status check_writable();
   std::function<void()> read_ahead(ColumnAddress column) const;
 
-  // As Game's.
+  // Game has the same five, and explains them.
   SaveMark mark() const { return mark_; }
   SaveMark request_durable() { return wanted_ = mark_; }
   bool is_durable(SaveMark mark) const { return mark <= durable_; }
@@ -69,8 +75,9 @@ class Store {
  private:
   enum class Copy : std::uint8_t { kFree, kHeldAfterNext, kHeld };
 
-  Store(const Settings& settings, const StoreHooks& hooks);
-  void load(const Settings& settings, ThreadPool& pool);
+  Store(const std::filesystem::path& folder, const StoreSettings& settings,
+        const StoreHooks& hooks);
+  void load(const WorldSettings& settings, ThreadPool& pool);
   void adopt(RestoredWorld world);
   void change_rules(WorldRules rules, Playback& playback);
   CheckpointJob capture();
@@ -82,7 +89,7 @@ class Store {
   void limit_backlog(const WriterState& state);
   std::vector<Column> changed_columns(const SimulationSnapshot& snapshot, CheckpointId id);
   Status start_backup(const std::filesystem::path& folder, Replacing replacing, Backups::Done done);
-  Tick tick() const { return world_.simulation->tick(); }
+  Tick tick() const { return simulation_->tick(); }
 
   std::filesystem::path folder_;
   StoreSettings settings_;
@@ -91,7 +98,9 @@ class Store {
   std::unique_ptr<DamageLog> damage_;
   std::unique_ptr<Writer> writer_;
   std::unique_ptr<Backups> backups_;
+  // open() moves its simulation and records out.
   RestoredWorld world_;
+  const Simulation* simulation_ = nullptr;
 
   SaveMark mark_{}, wanted_{}, sealed_{}, durable_{};
   std::deque<std::pair<SaveMark, Durable>> waiters_;

@@ -29,7 +29,8 @@ struct HeldWorld {
 };
 
 struct Inspection {
-  Inspection(std::shared_ptr<WorldFile> held, const Settings& settings, const StoreHooks& hooks)
+  Inspection(std::shared_ptr<WorldFile> held, const WorldSettings& settings,
+             const StoreHooks& hooks)
       : file(std::move(held)),
         pool(settings.threads),
         damage(hooks, file->damaged()),
@@ -79,7 +80,7 @@ void write_replayed(Inspection& inspection, const std::filesystem::path& folder,
   copy_world(*inspection.file, folder, Replacing::kNo, {trim}, hooks);
 }
 
-VerifyReport verify_file(const std::shared_ptr<WorldFile>& file, const Settings& settings,
+VerifyReport verify_file(const std::shared_ptr<WorldFile>& file, const WorldSettings& settings,
                          const StoreHooks& hooks) {
   Inspection inspection(file, settings, hooks);
   VerifyReport report;
@@ -103,7 +104,7 @@ VerifyReport verify_file(const std::shared_ptr<WorldFile>& file, const Settings&
 }  // namespace
 
 Result<ReplayReport> replay_world(const std::filesystem::path& folder, const ReplayOptions& options,
-                                  const Settings& settings, const StoreHooks& hooks) {
+                                  const WorldSettings& settings, const StoreHooks& hooks) {
   return attempt([&] {
     if (options.out) check_vacant(*options.out);
     const HeldWorld held(folder);
@@ -117,14 +118,14 @@ Result<ReplayReport> replay_world(const std::filesystem::path& folder, const Rep
   });
 }
 
-Result<VerifyReport> verify_world(const std::filesystem::path& folder, const Settings& settings,
-                                  const StoreHooks& hooks) {
+Result<VerifyReport> verify_world(const std::filesystem::path& folder,
+                                  const WorldSettings& settings, const StoreHooks& hooks) {
   return attempt([&] { return verify_file(HeldWorld(folder).file, settings, hooks); });
 }
 
 Result<BackupReport> back_up_world(const std::filesystem::path& folder,
-                                   const std::filesystem::path& target, const Settings& settings,
-                                   const StoreHooks& hooks) {
+                                   const std::filesystem::path& target,
+                                   const WorldSettings& settings, const StoreHooks& hooks) {
   return attempt([&] {
     ReplayReport world;
     const auto check = [&](const std::shared_ptr<WorldFile>& copy) {

@@ -45,13 +45,13 @@ struct VerifyReport {
 
 // Of the settings, these use only sim.threads and sim.simd: a world records its own rules.
 Result<ReplayReport> replay_world(const std::filesystem::path& folder, const ReplayOptions& options,
-                                  const Settings& settings, const StoreHooks& hooks = {});
+                                  const WorldSettings& settings, const StoreHooks& hooks = {});
 // Checks the file's structure, every row that the world is made of, and its recovery.
-Result<VerifyReport> verify_world(const std::filesystem::path& folder, const Settings& settings,
-                                  const StoreHooks& hooks = {});
+Result<VerifyReport> verify_world(const std::filesystem::path& folder,
+                                  const WorldSettings& settings, const StoreHooks& hooks = {});
 // Fails, and leaves no copy, if the copy would not verify.
 Result<BackupReport> back_up_world(const std::filesystem::path& folder,
-                                   const std::filesystem::path& target, const Settings& settings,
-                                   const StoreHooks& hooks = {});
+                                   const std::filesystem::path& target,
+                                   const WorldSettings& settings, const StoreHooks& hooks = {});
 
 }  // namespace cindertide

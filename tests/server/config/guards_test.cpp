@@ -1,5 +1,6 @@
 // Settings that guard a server cannot be lost, weakened or left half set up by accident.
 #include "server/config/reload.h"
+#include "server/config/settings.h"
 #include "tests/server/config/config_fixture.h"
 
 namespace cindertide {

@@ -1,3 +1,4 @@
+#include "server/config/settings.h"
 #include "tests/server/config/config_fixture.h"
 
 namespace cindertide {

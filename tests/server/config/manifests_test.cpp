@@ -2,6 +2,7 @@
 #include <regex>
 #include <sstream>
 
+#include "server/config/settings.h"
 #include "tests/server/config/config_fixture.h"
 
 namespace cindertide {

@@ -1,3 +1,4 @@
+#include "server/config/settings.h"
 #include "server/config/reader/document.h"
 #include "tests/server/config/config_fixture.h"
 

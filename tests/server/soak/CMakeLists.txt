@@ -1,1 +1,1 @@
-cindertide_test(server_play_session server_play_commands protocol_clients_native test_support)
+cindertide_test(server_app_tick protocol_clients_native test_support)

@@ -1,5 +1,7 @@
 #include "tests/server/soak/simulated_server.h"
 
+#include "server/app/tick/tick.h"
+#include "server/config/settings.h"
 #include "server/world/store/store.h"
 #include "sim/generator/generator.h"
 #include "tests/server/soak/require.h"
@@ -25,18 +27,19 @@ void SimulatedServer::open() { game_ = required(Game::open(settings_, {})); }
 
 void SimulatedServer::start_sessions() {
   sessions_ = std::make_unique<Sessions>(
-      *game_, settings_, [this](LogLevel, const std::string& line) { log_ += line + '\n'; });
+      *game_, session_settings(settings_),
+      [this](LogLevel, const std::string& line) { log_ += line + '\n'; });
 }
 
 Outbound SimulatedServer::tick(const Inbound& inbound, std::chrono::steady_clock::time_point now) {
   required(game_->store()->wait_until_idle());
-  return sessions_->tick(inbound, now);
+  return run_tick(*game_, sessions_.get(), inbound, now);
 }
 
 void SimulatedServer::fill(Box box, const std::string& substance) {
-  required(game_->apply(command::Fill{{},
-                                      {centre_ + box.low, centre_ + box.high},
-                                      settings_.catalog.find_substance(substance).value()}));
+  required(game_->submit(command::Fill{{},
+                                       {centre_ + box.low, centre_ + box.high},
+                                       settings_.catalog.find_substance(substance).value()}));
 }
 
 void SimulatedServer::furnish() {
@@ -49,7 +52,7 @@ void SimulatedServer::furnish() {
   for (const int side : {-kEdge, kEdge - 1}) {
     for (const Box& wall : {Box{{side, -kEdge, -4}, {side, kEdge - 1, 4}},
                             Box{{-kEdge, side, -4}, {kEdge - 1, side, 4}}}) {
-      required(game_->apply(command::Protect{
+      required(game_->submit(command::Protect{
           {"wall " + std::to_string(++walls), {}, {centre_ + wall.low, centre_ + wall.high}}}));
     }
   }
@@ -59,7 +62,7 @@ void SimulatedServer::furnish() {
       fill({{x, y, 0}, {x + 3, y + 2, 0}}, "stone");
       fill({{x + 1, y, 1}, {x + 1, y, 4}}, "wood");
       const Vec3 beside{centre_.x + x - 1.5, centre_.y + y + 0.5, centre_.z + 0.0};
-      required(game_->apply(command::Spawn{crate, {}, beside}));
+      required(game_->submit(command::Spawn{crate, {}, beside}));
     }
   }
 }

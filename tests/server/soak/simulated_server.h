@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "server/config/settings.h"
 #include "server/play/session/sessions.h"
 #include "server/world/game/game.h"
 #include "tests/support/faulty_disk.h"

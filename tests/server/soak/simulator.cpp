@@ -81,12 +81,12 @@ void Simulator::make_trouble() {
   if (once_in_seconds(5)) {
     const std::string name = std::to_string(draw(4));
     const Box box = Box::of(server_.centre() + anywhere()).grown(3);
-    if (!server_.game().apply(command::Unprotect{name}))
-      required(server_.game().apply(command::Protect{{name, {}, box}}));
+    if (!server_.game().submit(command::Unprotect{name}))
+      required(server_.game().submit(command::Protect{{name, {}, box}}));
   }
   if (once_in_seconds(3)) {
     const BlockPos at = server_.centre() + anywhere();
-    if (server_.game().apply(command::Ignite{{}, at.x, at.y})) ++tally_.fires;
+    if (server_.game().submit(command::Ignite{{}, at.x, at.y})) ++tally_.fires;
   }
   if (!server_.is_frozen()) {
     if (once_in_seconds(15)) server_.freeze_disk();

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "server/config/settings.h"
 #include "server/ops/remote/api.h"
 #include "server/ops/remote/rcon.h"
 #include "server/ops/remote/remote_console.h"
@@ -83,7 +84,7 @@ class Remote : public testing::Test {
   Game game_{rig_.settings};
   std::vector<std::string> log_;
   RemoteConsole console_{game_,
-                         {.moves_time = false},
+                         {},
                          rig_.settings.listeners.admin,
                          rig_.listeners->commands(),
                          [this](const std::string& line) { log_.push_back(line); }};

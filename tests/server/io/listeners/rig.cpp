@@ -1,4 +1,5 @@
 #include "tests/server/io/listeners/rig.h"
+#include "server/config/settings.h"
 
 namespace cindertide {
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "server/app/serve_listeners.h"
+#include "server/config/settings.h"
 #include "tests/support/eventually.h"
 #include "tests/support/plain_socket.h"
 

@@ -1,1 +1,1 @@
-cindertide_test(server_play_session protocol_clients_native server_io_http test_support)
+cindertide_test(server_app_tick protocol_clients_native server_io_http test_support)

@@ -5,6 +5,8 @@
 #include <thread>
 
 #include "protocol/clients/native/client_network.h"
+#include "server/app/tick/tick.h"
+#include "server/config/settings.h"
 #include "server/io/net/alarm.h"
 #include "server/io/net/network.h"
 #include "server/play/session/sessions.h"
@@ -141,13 +143,13 @@ TEST_P(RealClient, JoinsMovesByUdpIsInSyncAndHearsTheGoodbye) {
   Network& network = **listening;
   const Settings settings = *load_settings({.overrides = {"world.height=64", "net.view_radius=1"}});
   Game game(settings);
-  Sessions sessions(game, settings, [](LogLevel, const std::string&) {});
+  Sessions sessions(game, session_settings(settings), [](LogLevel, const std::string&) {});
   ClientNetwork clients;
   const std::shared_ptr<ClientSession> client =
       *clients.connect(GetParam().host + ":" + std::to_string(network.endpoint().port), {});
   const auto play_until = [&](auto holds) {
     return eventually([&] {
-      network.send(sessions.tick(network.take(), Clock::now()));
+      network.send(run_tick(game, &sessions, network.take(), Clock::now()));
       client->steer({127, 0});
       clients.exchange();
       return holds();

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "server/app/tick/tick.h"
 #include "server/config/settings.h"
 #include "server/play/commands/console.h"
 #include "server/world/game/game.h"
@@ -27,7 +28,7 @@ class ConsoleTest : public testing::Test {
   }
 
   Reply attempt(std::string_view line) {
-    return Console(*game_, {.folder = folder_.path()}).run(line).value();
+    return Console(*game_, {.tick = run_offline_tick, .folder = folder_.path()}).run(line).value();
   }
 
   nlohmann::json run(std::string_view line) {

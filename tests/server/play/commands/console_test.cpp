@@ -1,6 +1,8 @@
 #include <rapidcheck.h>
 
+#include "server/app/tick/tick.h"
 #include "server/play/commands/commands.h"
+#include "server/world/game/roster.h"
 #include "tests/server/play/commands/console_fixture.h"
 
 namespace cindertide {
@@ -33,7 +35,7 @@ TEST_F(ConsoleTest, HoweverALineIsTypedTheWorldIsTheSame) {
 
 TEST_F(ConsoleTest, BlankLinesAndCommentsGetNoReply) {
   for (const char* line : {"", " \t\r", "# fill", "\xEF\xBB\xBF"}) {
-    EXPECT_FALSE(Console(*game_, {}).run(line));
+    EXPECT_FALSE(Console(*game_, {.tick = run_offline_tick}).run(line));
   }
 }
 
@@ -165,21 +167,23 @@ TEST_F(ConsoleTest, AWalkerChasesUntilItsTargetIsNone) {
 }
 
 TEST_F(ConsoleTest, TimeIsRefusedWhereAClockMovesIt) {
-  Console console(*game_, {.moves_time = false});
+  Console console(*game_, {});
   EXPECT_THAT(console.run("tick 1")->text, HasSubstr("time moves by itself"));
   EXPECT_TRUE(console.run("settle 1")->error);
   EXPECT_EQ(run("tick 3")["tick"], 3);
 }
 
 TEST_F(ConsoleTest, StatusShowsWhatTheDaemonReports) {
-  game_->set_players(3);
-  game_->record_tick(std::chrono::microseconds(1500));
+  for (const std::uint32_t id : {1, 2, 3}) {
+    game_->roster().set(EntityId{id}, {.name = std::to_string(id), .viewer = ViewerId{id}});
+  }
+  game_->stats().ticks.record(std::chrono::microseconds(1500));
   EXPECT_EQ(run("status")["players"], 3);
   EXPECT_EQ(run("status")["tick_ms"]["p99"], 1.5);
 }
 
 TEST_F(ConsoleTest, ATerminalGetsText) {
-  Console console(*game_, {.style = ReplyStyle::kText});
+  Console console(*game_, {.style = ReplyStyle::kText, .tick = run_offline_tick});
   EXPECT_EQ(console.run("fill 0 0 0 0 0 1 water")->text, "cells: 2");
   EXPECT_EQ(console.run("cell 0 0 2")->text,
             "block: air\nfluid: none\namount: 0\nfire: 0\nloaded: yes");

@@ -1,4 +1,5 @@
 // The commands that read or write files, scenes, and the examples in the docs.
+#include "server/app/tick/tick.h"
 #include "server/play/commands/commands.h"
 #include "server/world/game/roster.h"
 #include "server/world/game/watchers.h"
@@ -82,14 +83,16 @@ TEST_F(ConsoleTest, APictureIsWrittenOfWhatIsLoaded) {
 
 TEST_F(ConsoleTest, ASceneFindsFilesBesideItAndMayMoveTime) {
   folder_.write("maps/hut.vox", small_model());
-  ASSERT_TRUE(run_scene(
-      *game_, {folder_.path() / "maps/a.scene", "import hut.vox 0 0 0 as=wood\r\ntick 2"}));
+  ASSERT_TRUE(run_scene(*game_,
+                        {folder_.path() / "maps/a.scene", "import hut.vox 0 0 0 as=wood\r\ntick 2"},
+                        {.tick = run_offline_tick}));
   EXPECT_EQ(run("cell 0 0 0")["block"], "wood");
   EXPECT_EQ(run("status")["tick"], 2);
 }
 
 TEST_F(ConsoleTest, ASceneStopsAtItsFirstFailureAndNamesTheLine) {
-  const Status ran = run_scene(*game_, {"a.scene", "# one\r\n\r\ntick 1\r\ntcik 1\r\ntick 1\r\n"});
+  const Status ran = run_scene(*game_, {"a.scene", "# one\r\n\r\ntick 1\r\ntcik 1\r\ntick 1\r\n"},
+                               {.tick = run_offline_tick});
   ASSERT_FALSE(ran);
   EXPECT_THAT(ran.error().message, HasSubstr("a.scene:4: unknown command 'tcik'"));
   EXPECT_EQ(run("status")["tick"], 1);
@@ -97,7 +100,8 @@ TEST_F(ConsoleTest, ASceneStopsAtItsFirstFailureAndNamesTheLine) {
 
 TEST_F(ConsoleTest, ASceneCanBeStoppedInMidCommand) {
   const auto stopping = [&] { return game_->simulation().tick() >= Tick{5}; };
-  ASSERT_TRUE(run_scene(*game_, {"a.scene", "tick 1000\nload 0 0 1 1"}, stopping));
+  ASSERT_TRUE(run_scene(*game_, {"a.scene", "tick 1000\nload 0 0 1 1"},
+                        {.tick = run_offline_tick, .stopping = stopping}));
   EXPECT_EQ(run("status")["tick"], 5);
   EXPECT_EQ(run("status")["loaded_columns"], 0);
 }
@@ -212,7 +216,8 @@ TEST_F(AdminDocs, TheLimitsAreThoseOfTheCode) {
 
 TEST_F(AdminDocs, TheExampleSceneRunsAndItsErrorIsReal) {
   const Status ran =
-      run_scene(*game_, {folder_.path() / "pond.scene", code_blocks(page_, "scene").at(0)});
+      run_scene(*game_, {folder_.path() / "pond.scene", code_blocks(page_, "scene").at(0)},
+                {.tick = run_offline_tick});
   ASSERT_TRUE(ran) << ran.error().message;
   EXPECT_EQ(run("watcher 1")["in_sync"], true);
   EXPECT_GT(run("count 0 0 4 31 31 4 scorched")["cells"], 100);

@@ -1,4 +1,4 @@
 find_package(nlohmann_json REQUIRED)
-cindertide_test(server_play_script server_play_session server_play_commands protocol_clients_native test_support
+cindertide_test(server_play_script server_app_tick protocol_clients_native test_support
   nlohmann_json::nlohmann_json PkgConfig::LUA)
 target_sources(test_server_play_script PRIVATE ../session/fake_network.cpp)

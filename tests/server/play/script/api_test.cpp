@@ -262,7 +262,7 @@ TEST_F(Api, EnteringAndLeavingARegionOrAZoneIsToldOnce) {
       ct.on(event, function(e) print(event, e.region, e.name, e.entity == e.player) end)
     end)");
   FakePeer& ann = net_.join({.name = "Ann"});
-  ASSERT_TRUE(net_.game().apply(command::Protect{{"home", {}, {{518, 500, 0}, {540, 520, 9}}}}));
+  ASSERT_TRUE(net_.game().submit(command::Protect{{"home", {}, {{518, 500, 0}, {540, 520, 9}}}}));
   net_.run(120, [&] { ann->steer({.move_x = 127}); });
   EXPECT_THAT(printed(),
               ElementsAre("enter gate Ann true", "exit gate Ann true", "enter home Ann true"));
@@ -346,7 +346,7 @@ TEST_F(Api, EntityDataFollowsTheViewAndReachesLateJoiners) {
   const EntityId crate{1};
   FakePeer& ann = net_.join();
   const auto seen_after = [&](const Command& command) {
-    EXPECT_TRUE(net_.game().apply(command));
+    EXPECT_TRUE(net_.game().submit(command));
     net_.run(10);
     return ann->entity_data(crate);
   };

@@ -1,6 +1,7 @@
 // The example game, played through the client library with only what a client sees.
 #include <nlohmann/json.hpp>
 
+#include "server/config/settings.h"
 #include "tests/server/play/script/scripted.h"
 
 namespace cindertide {

@@ -2,8 +2,8 @@
 
 #include "server/play/script/library.h"
 #include "server/play/script/pattern_cost.h"
-#include "server/play/script/ray.h"
 #include "server/play/script/vm.h"
+#include "sim/motion/ray.h"
 #include "tests/server/play/script/scripted.h"
 
 namespace cindertide {
@@ -207,21 +207,19 @@ RC_GTEST_PROP(Ray, MeetsTheNearestOfAllTheBlocks, ()) {
   };
   const auto part = [] { return *rc::gen::resize(100, rc::gen::inRange(1, 1009)) / 1009.0; };
   const auto fill = [](Box box, MaterialId block) {
-    RC_ASSERT(bool(net.game().apply(command::Fill{{}, box, {block}})));
+    RC_ASSERT(bool(net.game().submit(command::Fill{{}, box, {block}})));
   };
   const Vec3 heading{part() - 0.5, part() - 0.5, part() - 0.5};
-  const script::Ray ray{
-      {}, {512 + part(), 512 + part(), 32 + part()}, heading * (1 / length(heading)), 9};
+  const Ray ray{{}, {512 + part(), 512 + part(), 32 + part()}, heading * (1 / length(heading)), 9};
   fill(Box::of({512, 512, 32}).grown(4), kAir);
   std::optional<double> nearest;
   for (int i = 0; i < 120; ++i) {
     const BlockPos pos{near(512), near(512), near(32)};
     fill(Box::of(pos), MaterialId{1});
-    const auto distance =
-        script::distance_to(ray, {.position = centre_of(pos) - Vec3{0, 0, 0.5}}, {});
+    const auto distance = distance_to(ray, {.position = centre_of(pos) - Vec3{0, 0, 0.5}}, {});
     if (distance) nearest = std::min(*distance, nearest.value_or(*distance));
   }
-  const auto hit = script::first_cell(net.game().world(), ray, false);
+  const auto hit = first_cell(net.game().world(), ray, false);
   RC_ASSERT(hit.has_value() == nearest.has_value());
   if (hit) RC_ASSERT(std::abs(hit->distance - *nearest) < 1e-9);
 }

@@ -1,4 +1,5 @@
 // Scripts on a world that is saved, over crashes and restarts.
+#include "server/config/settings.h"
 #include "server/world/store/store.h"
 #include "server/world/store/tools.h"
 #include "tests/server/play/script/scripted.h"

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "server/app/tick/tick.h"
 #include "server/play/script/scripts.h"
 #include "tests/server/play/session/fake_network.h"
 #include "tests/support/files.h"
@@ -46,7 +47,9 @@ class ScriptedGame {
     }
   }
 
-  std::string run(const std::string& line) { return Console(net_.game(), {}).run(line)->text; }
+  std::string run(const std::string& line) {
+    return Console(net_.game(), {.tick = run_offline_tick}).run(line)->text;
+  }
   std::vector<std::string> printed() { return std::exchange(printed_, {}); }
   std::vector<std::string> errors() { return std::exchange(errors_, {}); }
 

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "server/play/session/link.h"
+#include "server/world/game/roster.h"
 #include "server/world/replication/replicator.h"
 #include "tests/server/play/session/fake_network.h"
 
@@ -35,12 +36,12 @@ TEST(Handshake, AClientIsWelcomedIntoTheWorldAndRemovedWhenItLeaves) {
   FakePeer& ann = net.join({.name = " Ann "});
   EXPECT_EQ(ann.all<message::Welcome>().at(0).name, "Ann");
   EXPECT_EQ(block_of(ann.position()), net.spawn());
-  EXPECT_EQ(net.game().players(), 1);
+  EXPECT_EQ(net.game().roster().connected(), 1);
   EXPECT_TRUE(net.audit(ann).in_sync());
   ann->leave();
   net.run(2);
   EXPECT_TRUE(ann.closed);
-  EXPECT_EQ(net.game().players(), 0);
+  EXPECT_EQ(net.game().roster().connected(), 0);
   EXPECT_EQ(net.game().simulation().physics().body_count(), 0);
   EXPECT_EQ(net.game().replicator().stats().viewers, 0);
 }
@@ -261,7 +262,7 @@ void churn(FakeNetwork& net, int& step) {
   const Substance block = catalog.find_substance(++step % 2 == 0 ? "wood" : "sand").value();
   for (int cell = 0; cell < 160; ++cell) {
     const BlockPos offset{(cell % 40) - 20, 5 + (step % 9), 9 + (cell / 40)};
-    ASSERT_TRUE(net.game().apply(command::Fill{{}, Box::of(net.spawn() + offset), block}));
+    ASSERT_TRUE(net.game().submit(command::Fill{{}, Box::of(net.spawn() + offset), block}));
   }
 }
 

@@ -4,6 +4,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "server/app/tick/tick.h"
+#include "server/config/settings.h"
 #include "server/world/store/reporting.h"
 #include "sim/generator/generator.h"
 
@@ -40,7 +42,7 @@ FakeNetwork::FakeNetwork(std::vector<std::string> overrides,
                          std::optional<std::filesystem::path> config_file)
     : settings_(small_world(std::move(overrides), std::move(data), std::move(config_file))),
       opened_(must(Game::open(settings_, {}))),
-      sessions_(game_, settings_,
+      sessions_(game_, session_settings(settings_),
                 [this](LogLevel level, const std::string& line) {
                   if (level != LogLevel::kDebug) log_ += line + '\n';
                 }),
@@ -48,7 +50,7 @@ FakeNetwork::FakeNetwork(std::vector<std::string> overrides,
       in_the_air_(kMaxDelayTicks) {
   spawn_.z = std::max(spawn_.z, 4);
   const Box floor{spawn_ - BlockPos{32, 32, 4}, spawn_ + BlockPos{31, 31, -1}};
-  must(game_.apply(command::Fill{{}, floor, settings_.catalog.find_substance("stone").value()}));
+  must(game_.submit(command::Fill{{}, floor, settings_.catalog.find_substance("stone").value()}));
 }
 
 Body FakeNetwork::body_of(const FakePeer& peer) const {
@@ -69,7 +71,7 @@ Reply FakeNetwork::attempt(const std::string& line) {
     if (word.starts_with('~'))
       word = std::to_string(origin[axis++ % 3] + std::stoi(word.substr(1)));
   }
-  return Console(game_, {}).run(absolute).value();
+  return Console(game_, {.tick = run_offline_tick}).run(absolute).value();
 }
 
 FakePeer& FakeNetwork::open(std::uint8_t host) {
@@ -151,7 +153,7 @@ void FakeNetwork::run(int ticks, const std::function<void()>& each) {
     for (const std::function<void()>& arrive : in_the_air_.front()) arrive();
     in_the_air_.pop_front();
     in_the_air_.emplace_back();
-    deliver(sessions_.tick(std::exchange(inbound_, {}), now_));
+    deliver(run_tick(game_, &sessions_, std::exchange(inbound_, {}), now_));
   }
 }
 

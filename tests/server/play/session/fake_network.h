@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "protocol/clients/core/client_session.h"
+#include "server/config/settings.h"
 #include "server/play/commands/console.h"
 #include "server/play/session/sessions.h"
 #include "server/world/game/game.h"

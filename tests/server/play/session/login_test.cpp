@@ -5,6 +5,7 @@
 
 #include "server/base/auth/secrets.h"
 #include "server/play/login/gate.h"
+#include "server/world/game/roster.h"
 #include "tests/server/play/session/fake_network.h"
 
 namespace cindertide {
@@ -169,7 +170,7 @@ TEST(SecondLogin, TakesOverTheOnePlayerEvenOnAFullServerOrInTheSameTick) {
   EXPECT_EQ(welcome_of(third).entity, welcome_of(first).entity);
   EXPECT_THAT(resume_with(net, welcome_of(first).resume_key), StartsWith("cannot_resume"));
   EXPECT_EQ(bodies(net), 1);
-  EXPECT_EQ(net.game().players(), 1);
+  EXPECT_EQ(net.game().roster().connected(), 1);
   EXPECT_TRUE(net.audit(third).in_sync());
 }
 
@@ -189,7 +190,7 @@ TEST(Resume, GivesBackTheSamePlayerAndWhatChangedMeanwhile) {
   net.command("ignite ~0 ~7 ~2");
   net.run(55 * kSecond);
   EXPECT_TRUE(ann->resuming());
-  EXPECT_EQ(net.game().players(), 0);
+  EXPECT_EQ(net.game().roster().connected(), 0);
   ann.redials = true;
   net.run(3 * kSecond);
   ASSERT_TRUE(ann->playing());

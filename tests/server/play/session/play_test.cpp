@@ -76,7 +76,7 @@ BlockPos return_after(const std::vector<const char*>& before,
   FakeNetwork net;
   for (const char* line : before) net.command(line);
   const Body body = *spawn_player(net.game(), "ann");
-  EXPECT_TRUE(net.game().apply(command::Teleport{body.id, {}, body.position + Vec3{10, 0, 0}}));
+  EXPECT_TRUE(net.game().submit(command::Teleport{body.id, {}, body.position + Vec3{10, 0, 0}}));
   retire_player(net.game(), body.id);
   for (const char* line : meanwhile) net.command(line);
   return block_of(spawn_player(net.game(), "ann")->position) - net.spawn();
@@ -103,7 +103,7 @@ TEST(Places, OneWhosePlaceIsFloodedReturnsBesideItOrAtTheSpawnPointButThroughNoW
 TEST(Movement, APlayerWhoseBodyIsRemovedIsTold) {
   FakeNetwork net;
   FakePeer& peer = net.join();
-  ASSERT_TRUE(net.game().apply(command::Despawn{net.body_of(peer).id}));
+  ASSERT_TRUE(net.game().submit(command::Despawn{net.body_of(peer).id}));
   net.run(1);
   EXPECT_THAT(peer.goodbye(), testing::StartsWith("no_body"));
 }

@@ -152,7 +152,7 @@ TEST(Prediction, APushIsCountedAndCorrected) {
   FakeNetwork net;
   FakePeer& peer = net.join();
   net.run(20, [&] { peer->steer(kEast); });
-  ASSERT_TRUE(net.game().apply(command::Push{net.body_of(peer).id, {0, 9, 9}}));
+  ASSERT_TRUE(net.game().submit(command::Push{net.body_of(peer).id, {0, 9, 9}}));
   net.run(20, [&] { peer->steer(kEast); });
   net.run(2 * kSecond, [&] { peer->steer({}); });
   EXPECT_EQ(peer->mispredictions(), 1);
@@ -218,7 +218,7 @@ TEST(Prediction, APlayerComesToRestWhereARegionKeepsOutTheLavaThatItsClientSees)
   FakePeer& peer = net.join();
   const Body start = net.body_of(peer);
   const Vec3 border = start.position + Vec3{0.45, 0, 0};
-  ASSERT_TRUE(net.game().apply(command::Teleport{start.id, {}, border}));
+  ASSERT_TRUE(net.game().submit(command::Teleport{start.id, {}, border}));
   net.command("protect plot ~-3 ~-3 ~0 ~0 ~3 ~3");
   net.command("fill ~1 ~-1 ~0 ~2 ~1 ~2 stone");
   net.command("fill ~1 ~0 ~0 ~1 ~0 ~2 lava");
@@ -257,7 +257,7 @@ TEST(Prediction, AFallHurtsTheSameWhileCatchingUp) {
     FakeNetwork net;
     FakePeer& peer = net.join_raw();
     const Body body = net.body_of(peer);
-    EXPECT_TRUE(net.game().apply(command::Teleport{body.id, {}, body.position + Vec3{0, 0, 7}}));
+    EXPECT_TRUE(net.game().submit(command::Teleport{body.id, {}, body.position + Vec3{0, 0, 7}}));
     net.send(peer, message::Inputs{InputNumber{0}, std::vector<Steering>(batch)});
     net.run(3 * kSecond);
     EXPECT_LT(net.body_of(peer).health, body.health);

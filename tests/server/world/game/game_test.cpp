@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "server/app/tick/tick.h"
 #include "server/config/settings.h"
 #include "server/world/game/watchers.h"
 #include "server/world/replication/replicator.h"
@@ -77,7 +78,7 @@ class GameTest : public testing::Test {
  protected:
   void place_stone(int x) {
     const Substance stone = *game_.world().catalog().find_substance("stone");
-    ASSERT_TRUE(game_.apply(command::Fill{MapId{}, Box::of(BlockPos{x, 0, 0}), stone}));
+    ASSERT_TRUE(game_.submit(command::Fill{MapId{}, Box::of(BlockPos{x, 0, 0}), stone}));
   }
   bool in_sync(WatcherId id) { return !game_.watchers().report(id)->difference; }
 
@@ -96,7 +97,7 @@ TEST_F(GameTest, AChangeReachesWatchersAtTheNextPublishOrTick) {
   EXPECT_TRUE(in_sync(id));
 
   place_stone(2);
-  game_.tick();
+  run_offline_tick(game_);
   EXPECT_TRUE(in_sync(id));
   EXPECT_EQ(game_.simulation().tick(), Tick{1});
 }
@@ -104,8 +105,8 @@ TEST_F(GameTest, AChangeReachesWatchersAtTheNextPublishOrTick) {
 // It exits, since the broken game cannot be destroyed.
 void break_an_invariant_at_tick_two() {
   Game game(*load_settings({}));
-  game.tick();
-  game.tick();
+  run_offline_tick(game);
+  run_offline_tick(game);
   const ViewerId before = game.replicator().add_viewer();
   game.watchers().add({}, nullptr);
   game.replicator().remove_viewer(ViewerId{raw(before) + 1});

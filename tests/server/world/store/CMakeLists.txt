@@ -1,2 +1,2 @@
 find_package(nlohmann_json REQUIRED)
-cindertide_test(server_play_commands server_play_script server_play_session test_support nlohmann_json::nlohmann_json)
+cindertide_test(server_app_tick server_play_script test_support nlohmann_json::nlohmann_json)

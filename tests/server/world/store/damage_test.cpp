@@ -201,7 +201,7 @@ TEST(Backup, OfADamagedWorldFailsByNameLeavesNoCopyAndReplacesNone) {
     SavedGame game;
     game.open();
     must(game->change_record({"bans", "vandal", ""}));
-    must(game->apply(command::Fill{
+    must(game->submit(command::Fill{
         {}, Box::of(BlockPos{33, 1, 1}), *game->world().catalog().find_substance("wood")}));
     game.run("unload 32 0 32 0; save-all");
     must(game.store().wait_until_idle());

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <set>
 
+#include "server/app/tick/tick.h"
+#include "server/config/settings.h"
 #include "tests/server/world/store/saved_game.h"
 #include "tests/support/dice.h"
 #include "tests/support/eventually.h"
@@ -32,14 +34,14 @@ class Faults : public testing::Test {
 
 TEST_F(Faults, RepliesWaitForTheDiskInOrderAndShareCommitsWhileTicksGoOn) {
   game_.open();
-  Console console(*game_, {.moves_time = false});
+  Console console(*game_, {});
   std::vector<std::string> replies;
   const auto note = [&](const Reply& reply) { replies.push_back(reply.text); };
   console.submit("count 0 0 0 0 0 0 wood", note);
   disk_.hold(true);
   for (int x = 0; x < 50; ++x) {
     console.submit("fill 0 0 0 " + std::to_string(x) + " 0 0 wood", note);
-    game_->tick();
+    run_offline_tick(*game_);
   }
   console.submit("count 0 0 0 0 0 0 wood", note);
   EXPECT_EQ(replies.size(), 1);
@@ -58,8 +60,8 @@ TEST_F(Faults, AFullDiskIsReportedRefusesWritesAndEndsWhenThereIsRoom) {
               AllOf(HasSubstr("made but not saved"), HasSubstr("disk is full")));
   EXPECT_THAT(game_.attempt("fill 2 2 2 2 2 2 wood")["error"], HasSubstr("takes no changes"));
   EXPECT_FALSE(game_->change_record({"bans", "x", ""}));
-  EXPECT_TRUE(game_->apply(command::Steer{EntityId{2}, {5, 5}}));
-  for (int tick = 0; tick < 100; ++tick) game_->tick();
+  EXPECT_TRUE(game_->submit(command::Steer{EntityId{2}, {5, 5}}));
+  for (int tick = 0; tick < 100; ++tick) run_offline_tick(*game_);
   const json store = game_.run("status")["store"];
   EXPECT_EQ(store["failing"], true);
   EXPECT_GE(store["failures"], 1);
@@ -119,7 +121,7 @@ TEST_F(Faults, ALongOutageCostsBoundedMemoryAndEndsInACheckpoint) {
 TEST_F(Faults, StoppingOnAFullDiskSaysThatChangesAreLost) {
   game_.open();
   disk_.fill_after(0);
-  game_->tick();
+  run_offline_tick(*game_);
   EXPECT_THAT(cause_of(game_->close()), AllOf(HasSubstr("lost"), HasSubstr("disk is full")));
 }
 
@@ -169,7 +171,7 @@ TEST_P(StartOnAFullDisk, ServesWhatIsSavedUnderNewRulesAndResumesWhenThereIsRoom
     game.open();
     EXPECT_EQ(game.run("status")["store"]["failing"], true);
     EXPECT_EQ(game.run("cell 1 1 1")["block"], "wood");
-    must(game->apply(command::Load{{}, Box::of(BlockPos{99, 1, 1})}));
+    must(game->submit(command::Load{{}, Box::of(BlockPos{99, 1, 1})}));
     EXPECT_EQ(game.run("cell 99 1 1")["block"], "wood");
     EXPECT_THAT(game.attempt("fill 2 2 2 2 2 2 wood")["error"], HasSubstr("takes no changes"));
     must(game->change_record({"script", "loads", "1"}, WhenFull::kKeep));
@@ -220,7 +222,7 @@ TEST(Backup, WhileNothingCanBeSavedHoldsAllThatWas) {
   {
     const NoRoom full;
     game.open();
-    game->tick();
+    run_offline_tick(*game);
     // Keeps the writer out once there is room for the copy.
     ASSERT_TRUE(eventually([&] { return reading.emplace(game.folder).access() != Access::kRead; }));
   }
@@ -303,9 +305,9 @@ class CrashingWorld {
     const int number = edits_in(*game_);
     const Catalog& catalog = game_->world().catalog();
     const BlockPos own{(number * 37) % 1024, number / 1024, 0};
-    must(game_->apply(command::Fill{{}, Box::of(own), *catalog.find_substance("wood")}));
+    must(game_->submit(command::Fill{{}, Box::of(own), *catalog.find_substance("wood")}));
     const BlockPos tap{24 + (number % 8 * 2), 24 + (number / 8 % 8 * 2), 59 - (number / 64 % 16)};
-    must(game_->apply(
+    must(game_->submit(
         command::Fill{{}, {tap, tap + BlockPos{1, 1, 0}}, *catalog.find_substance("water")}));
     must(game_->change_record({"test", "edits", number_key(number + 1)}));
     game_->when_durable([this, number](const Status& saved) {
@@ -318,10 +320,10 @@ class CrashingWorld {
     if (choice < 14) {
       edit();
     } else if (choice < 18) {
-      must(game_->apply(
+      must(game_->submit(
           command::Unload{{}, dice_.box_in({{}, {dice_.one_in(2) ? 63 : 1023, 63, 0}}, 200)}));
     } else if (choice < 21) {
-      must(game_->apply(command::Load{{}, {{}, {63, 63, 0}}}));
+      must(game_->submit(command::Load{{}, {{}, {63, 63, 0}}}));
     } else if (choice < 28) {
       must(game_->wait_until_durable());
     } else if (choice == 28) {
@@ -329,7 +331,7 @@ class CrashingWorld {
       open();
     } else {
       for (int left = dice_.between(1, 30); left > 0; --left) {
-        game_->tick();
+        run_offline_tick(*game_);
         note_state();
       }
     }

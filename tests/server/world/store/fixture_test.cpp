@@ -5,6 +5,7 @@
 #include "server/play/script/scripts.h"
 #include "server/play/session/places.h"
 #include "server/play/transfer/harbour.h"
+#include "server/world/game/history.h"
 #include "server/world/game/roster.h"
 #include "tests/server/world/store/saved_game.h"
 
@@ -65,10 +66,10 @@ void use_every_command(Game& game, const Half& half) {
   const int x = half.x;
   const Catalog& catalog = game.world().catalog();
   const auto fill = [&](Box box, const char* name) {
-    must(game.apply(command::Fill{{}, box, *catalog.find_substance(name)}, Pin::kYes));
+    must(game.submit(command::Fill{{}, box, *catalog.find_substance(name)}, {.pin = Pin::kYes}));
   };
   const auto spawn = [&](const char* kind, double y) {
-    return must(game.apply(command::Spawn{*catalog.find_entity_kind(kind), {}, {x + 5.5, y, 1}}))
+    return must(game.submit(command::Spawn{*catalog.find_entity_kind(kind), {}, {x + 5.5, y, 1}}))
         .entity;
   };
   fill({{x, 0, 0}, {x + 31, 31, 0}}, "grass");
@@ -94,7 +95,7 @@ void use_every_command(Game& game, const Half& half) {
            command::Protect{{"brief", {}, far}}, command::Unprotect{"brief"},
            command::Load{{}, far}, command::Fill{{}, far, *catalog.find_substance("wood")},
            command::Unload{{}, far}}) {
-    must(game.apply(command));
+    must(game.submit(command));
   }
 }
 
@@ -103,8 +104,8 @@ void use_every_table(SavedGame& game, const Half& half) {
   const std::string name = half.name();
   game.run("keep " + name + " " + seat(*game, name));
   const EntityId leaver = must(spawn_player(*game, "left-" + name)).id;
-  must(game->apply(command::Teleport{leaver, {}, {half.x + 1.5, 1.5, 1}}));
-  must(game->apply(command::SetHealth{leaver, 33}));
+  must(game->submit(command::Teleport{leaver, {}, {half.x + 1.5, 1.5, 1}}));
+  must(game->submit(command::SetHealth{leaver, 33}));
   retire_player(*game, leaver);
   must(unpack(*game, {"id", "sent-" + name, "Bob", Destination{"world"}, true, {5, "bytes"}}));
   game.run("op " + name + "; allow " + name + "; ban not-" + name + " for a reason");

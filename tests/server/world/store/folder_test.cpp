@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <future>
 
+#include "server/config/settings.h"
 #include "tests/server/world/store/saved_game.h"
 
 namespace cindertide {

@@ -1,3 +1,5 @@
+#include "server/app/tick/start_up.h"
+#include "server/config/settings.h"
 #include "server/world/store/chunk_codec.h"
 #include "server/world/store/codec.h"
 #include "sim/tick/census.h"

@@ -1,3 +1,5 @@
+#include "server/app/tick/start_up.h"
+#include "server/app/tick/tick.h"
 #include "server/play/session/column_loader.h"
 #include "server/play/session/places.h"
 #include "tests/server/world/store/saved_game.h"
@@ -47,7 +49,7 @@ std::string random_command(Dice& dice) {
 
 // All that `status` says of the world itself.
 json state_of(Game& game) {
-  json status = json::parse(Console(game, {}).run("status")->text);
+  json status = json::parse(Console(game, {.tick = run_offline_tick}).run("status")->text);
   for (const char* peak : {"applied_peak", "applied_chunk_peak"}) status["queue"].erase(peak);
   status.erase("store");
   return status;
@@ -64,7 +66,9 @@ TEST(Restart, AWorldThatIsStoppedAndKilledAtRandomEqualsOneThatNeverWas) {
     std::vector<std::string> lines{"fill 19 19 27 76 46 38 stone", "fill 20 20 28 75 45 37 air"};
     while (lines.size() < 90) lines.push_back(random_command(dice));
     for (const std::string& line : lines) {
-      ASSERT_EQ(game.attempt(line), json::parse(Console(twin, {}).run(line)->text)) << line;
+      ASSERT_EQ(game.attempt(line),
+                json::parse(Console(twin, {.tick = run_offline_tick}).run(line)->text))
+          << line;
       if (!dice.one_in(8)) continue;
       if (dice.one_in(2)) game.stop();
       game.open();
@@ -102,7 +106,7 @@ TEST(Restart, KeepsPinsAndAnImportWhoseFileIsGone) {
   game.write("beam.vox", vox::file(vox::model({40, 3, 3}, voxels)));
   game.open();
   game.run("import beam.vox 10 0 0 as=wood");
-  must(game->apply(command::Load{{}, Box::of(BlockPos{99, 0, 0})}));
+  must(game->submit(command::Load{{}, Box::of(BlockPos{99, 0, 0})}));
   must(game->wait_until_durable());
   fs::remove(game.path("beam.vox"));
   for (game.open(); game.store().counters().checkpoints < 1;) must(game.store().wait_until_idle());
@@ -152,8 +156,8 @@ TEST(Places, AnIdentityReturnsWhereItWasEvenAfterACrashAndNoBodyIsDoubled) {
   const Body ada = must(spawn_player(*game, "ada"));
   const Body guest = must(spawn_player(*game, {}));
   for (const EntityId id : {ada.id, guest.id})
-    must(game->apply(command::Teleport{id, {}, {70.5, 9.5, 0}}));
-  must(game->apply(command::SetHealth{ada.id, 33}));
+    must(game->submit(command::Teleport{id, {}, {70.5, 9.5, 0}}));
+  must(game->submit(command::SetHealth{ada.id, 33}));
   game.run("spawn player 5 5 0; tick 1");
   game.open();
   retire_stranded_players(*game);
@@ -170,9 +174,9 @@ TEST(Places, PastTheLimitThatOfWhoeverHasBeenAwayLongestIsForgotten) {
   Game game(SavedGame().settings());
   const auto visit = [&](const std::string& identity) {
     const Body body = must(spawn_player(game, identity));
-    must(game.apply(command::SetHealth{body.id, 1}));
+    must(game.submit(command::SetHealth{body.id, 1}));
     retire_player(game, body.id);
-    game.tick();
+    run_offline_tick(game);
     return body.health;
   };
   for (const char* identity : {"ada", "bob", "ada"}) visit(identity);
@@ -220,7 +224,7 @@ TEST(Idle, AWorldAtRestWritesAFewBytesAMinute) {
   game.open();
   game.run("fill 0 0 0 99 99 9 stone; tick 1");
   game.restart();
-  for (int tick = 0; tick < 10 * 60 * kTicksPerSecond; ++tick) game->tick();
+  for (int tick = 0; tick < 10 * 60 * kTicksPerSecond; ++tick) run_offline_tick(*game);
   must(game.store().wait_until_idle());
   const StoreCounters counters = game.store().counters();
   EXPECT_EQ(counters.checkpoints, 0);
@@ -286,7 +290,7 @@ TEST(Replay, NamesTheFirstTickThatDiffersAndPicksUpAtTheNextCheckpoint) {
   game.open();
   game.stir_up();
   game.run("tick 137");
-  must(game->apply(command::Pour{{}, {40, 40, 37}, FluidTypeId{}, 9}));
+  must(game->submit(command::Pour{{}, {40, 40, 37}, FluidTypeId{}, 9}));
   game.run("tick 50");
   const std::uint64_t hash = game.hash();
   game.stop();
@@ -305,7 +309,7 @@ TEST(Replay, UndoesADisasterIntoANewFolderAtAnyTick) {
   game.stir_up();
   std::map<std::uint64_t, std::uint64_t> hashes;
   while (hashes.size() < 100) {
-    game->tick();
+    run_offline_tick(*game);
     hashes[raw(game->simulation().tick())] = game.hash();
   }
   must(game->change_record({"bans", "vandal", ""}));
@@ -334,12 +338,12 @@ TEST(Backup, InMidFloodUnderAnotherReaderHoldsNoTickAndHasTheHashOfItsTick) {
   game.run("tick 45");
   const json before = game.run("status");
   SavedGame copy;
-  Console console(*game, {.moves_time = false});
+  Console console(*game, {});
   json reply;
   console.submit("backup " + copy.folder.string(),
                  [&](const Reply& done) { reply = json::parse(done.text); });
   EXPECT_EQ(console.waiting(), 1);
-  for (int tick = 0; tick < 200; ++tick) game->tick();
+  for (int tick = 0; tick < 200; ++tick) run_offline_tick(*game);
   game.store().wait_for_backups();
   EXPECT_EQ(reply["tick"], 45);
   EXPECT_EQ(reply["hash"], before["hash"]);

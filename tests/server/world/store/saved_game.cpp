@@ -2,6 +2,10 @@
 
 #include <sstream>
 
+#include "server/app/tick/start_up.h"
+#include "server/app/tick/tick.h"
+#include "server/config/settings.h"
+
 namespace cindertide {
 
 Settings SavedGame::settings() const {
@@ -65,7 +69,7 @@ void SavedGame::restart() {
 }
 
 nlohmann::json SavedGame::attempt(std::string_view line) {
-  Console console(*game_, {.folder = scratch_.path()});
+  Console console(*game_, {.tick = run_offline_tick, .folder = scratch_.path()});
   std::string text;
   console.submit(line, [&](const Reply& reply) { text = reply.text; });
   while (console.waiting() > 0) std::ignore = game_->wait_until_durable();

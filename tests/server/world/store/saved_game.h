@@ -6,6 +6,7 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "server/config/settings.h"
 #include "server/play/commands/console.h"
 #include "server/world/game/game.h"
 #include "server/world/store/store.h"

@@ -1,19 +1,27 @@
-// Where the time of all ticks so far has gone.
+// How long ticks take, for `status`, pings and metrics.
 #pragma once
 
 #include <array>
 #include <chrono>
 #include <utility>
 
+#include "server/world/game/tick_times.h"
 #include "sim/tick/simulation.h"
 
 namespace cindertide {
 
+// Summed over all ticks so far.
 struct PhaseTimes {
   // By Phase.
   std::array<std::chrono::nanoseconds, raw(Phase::kPhysics) + 1> step{};
   std::chrono::nanoseconds replication{};
   std::chrono::nanoseconds store{};
+};
+
+struct TickStats {
+  PhaseTimes phases;
+  // Only `serve` records these.
+  TickTimes ticks;
 };
 
 class Stopwatch {

@@ -4,9 +4,10 @@
 #include <cstddef>
 #include <optional>
 
-#include "sim/tick/simulation.h"
+#include "sim/motion/body.h"
+#include "sim/world/world.h"
 
-namespace cindertide::script {
+namespace cindertide {
 
 inline constexpr double kMaxRayBlocks = 1024;
 
@@ -32,4 +33,4 @@ std::optional<CellHit> first_cell(const World& world, const Ray& ray, bool stops
 // How far along the ray it enters the body's box, if that is within its reach.
 std::optional<double> distance_to(const Ray& ray, const Body& body, const EntityKind& kind);
 
-}  // namespace cindertide::script
+}  // namespace cindertide

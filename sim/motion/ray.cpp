@@ -1,10 +1,10 @@
-#include "server/play/script/ray.h"
+#include "sim/motion/ray.h"
 
 #include <algorithm>
 #include <array>
 #include <limits>
 
-namespace cindertide::script {
+namespace cindertide {
 namespace {
 
 constexpr std::array kAxes{&Vec3::x, &Vec3::y, &Vec3::z};
@@ -60,4 +60,4 @@ std::optional<double> distance_to(const Ray& ray, const Body& body, const Entity
   return enters <= leaves ? std::optional(enters) : std::nullopt;
 }
 
-}  // namespace cindertide::script
+}  // namespace cindertide

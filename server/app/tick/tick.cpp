@@ -1,0 +1,34 @@
+#include "server/app/tick/tick.h"
+
+#include "server/play/session/sessions.h"
+#include "server/world/game/game.h"
+#include "server/world/game/rules.h"
+
+namespace cindertide {
+namespace {
+
+template <typename Work>
+void timed(std::chrono::nanoseconds& total, Work work) {
+  Stopwatch watch;
+  work();
+  total += watch.lap();
+}
+
+}  // namespace
+
+// The script runs after the seal, since its hooks are told of the step's changes.
+Outbound run_tick(Game& game, Sessions* sessions, const Inbound& inbound,
+                  std::chrono::steady_clock::time_point now) {
+  PhaseTimes& times = game.stats().phases;
+  Outbound out;
+  if (sessions != nullptr) sessions->take_input(inbound, now, out);
+  if (sessions != nullptr) sessions->apply_input();
+  game.step();
+  timed(times.replication, [&] { game.publish(); });
+  if (game.rules() != nullptr) game.rules()->ticked();
+  timed(times.store, [&] { game.poll(); });
+  if (sessions != nullptr) sessions->send(out);
+  return out;
+}
+
+}  // namespace cindertide

@@ -1,0 +1,20 @@
+// One tick of the server.
+#pragma once
+
+#include <chrono>
+
+#include "server/io/net/traffic.h"
+
+namespace cindertide {
+
+class Game;
+class Sessions;
+
+// Takes what the network has brought, and gives what it is to send. `sessions` may be null.
+Outbound run_tick(Game& game, Sessions* sessions, const Inbound& inbound,
+                  std::chrono::steady_clock::time_point now);
+
+// A tick with no players, as under `exec` and in a start-up scene.
+inline void run_offline_tick(Game& game) { run_tick(game, nullptr, {}, {}); }
+
+}  // namespace cindertide
