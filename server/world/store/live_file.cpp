@@ -1,7 +1,10 @@
 #include "server/world/store/live_file.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "server/base/text.h"
@@ -16,12 +19,20 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::chrono::milliseconds kReaderPollInterval{20};
+constexpr std::uintmax_t kSamplePageBytes = 4096;
+constexpr std::uintmax_t kSamplePages = 128;
 
 // As SQLite holds it, whatever becomes of the working folder.
 fs::path full_path(const fs::path& path) {
   std::error_code error;
   const fs::path full = fs::absolute(path, error);
   return error ? path : full;
+}
+
+Descriptor open_contents(const fs::path& file) {
+  Descriptor contents(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!contents) fail_with_errno("cannot read " + printable(file.string()));
+  return contents;
 }
 
 }  // namespace
@@ -37,6 +48,7 @@ LiveFile::LiveFile(const fs::path& folder, StoreHooks hooks)
                       : open_to_read(folder_, Access::kReadAtRest)),
       file_identity_(identity_of(file_)) {
   if (is_new_) return;
+  contents_ = open_contents(file_);
   format_ = reader_->format();
   note_own_writes();
 }
@@ -59,6 +71,7 @@ void LiveFile::wait_for_readers() {
 void LiveFile::create(const Work& work) {
   check_vacant(folder_);
   create_world_file(file_, work);
+  contents_ = open_contents(file_);
   const std::scoped_lock lock(identity_mutex_);
   file_identity_ = identity_of(file_);
 }
@@ -161,15 +174,35 @@ LiveFile::Stamp LiveFile::stamp() const {
   return {fs::file_size(file_, ignored), fs::last_write_time(file_, ignored)};
 }
 
+// Of the first pages, which hold the root of each table, and as many spread over the rest.
+std::size_t LiveFile::hash_sample() const {
+  const std::uintmax_t pages = stamp_.value().bytes / kSamplePageBytes;
+  const std::uintmax_t stride = std::max<std::uintmax_t>(pages / kSamplePages, 1);
+  std::string sample;
+  for (std::uintmax_t page = 0; page < pages; page += page < kSamplePages ? 1 : stride) {
+    const std::size_t start = sample.size();
+    sample.resize(start + kSamplePageBytes);
+    const ssize_t got = pread(contents_.get(), &sample[start], kSamplePageBytes,
+                              static_cast<off_t>(page * kSamplePageBytes));
+    sample.resize(start + std::max<ssize_t>(got, 0));
+  }
+  return std::hash<std::string>()(sample);
+}
+
 void LiveFile::note_own_writes() {
-  stamp_ = stamp();
-  if (identity_of(file_) != file_identity_) stamp_.reset();
+  if (const Stamp now = stamp(); identity_of(file_) != file_identity_) {
+    stamp_.reset();
+  } else if (now != stamp_) {
+    stamp_ = now;
+    sample_hash_ = hash_sample();
+  }
   if (writer_) data_version_ = writer_->database().number("PRAGMA data_version");
 }
 
 void LiveFile::check_untouched() {
   check_identity(file_, file_identity_);
   if (!stamp_ || stamp() == stamp_) return;
+  if (stamp().bytes == stamp_->bytes && hash_sample() == sample_hash_) return;
   // What another connection wrote, SQLite knows of.
   if (writer_ && writer_->database().number("PRAGMA data_version") != data_version_) return;
   throw StoreFailure(printable(file_.string()) +

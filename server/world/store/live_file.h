@@ -49,7 +49,7 @@ class LiveFile {
     ino_t inode = 0;
     bool operator==(const Identity&) const = default;
   };
-  // What tells that another program has written over the file.
+  // It changes when the file is written, but also by `touch`.
   struct Stamp {
     std::uintmax_t bytes = 0;
     std::filesystem::file_time_type modified;
@@ -59,6 +59,7 @@ class LiveFile {
   void check_identity(const std::filesystem::path& file,
                       const std::optional<Identity>& known) const;
   Stamp stamp() const;
+  std::size_t hash_sample() const;
   void note_own_writes();
   void check_untouched();
   void keep_old_format();
@@ -70,6 +71,8 @@ class LiveFile {
   StoreHooks hooks_;
   FolderLock lock_;
   bool is_new_;
+  // It outlives the connections, since closing it would drop their locks.
+  Descriptor contents_;
   std::shared_ptr<WorldFile> reader_;
   std::unique_ptr<WorldFile> writer_;
   std::int64_t format_ = kFormatVersion;
@@ -78,6 +81,7 @@ class LiveFile {
 
   // As this server last left them.
   std::optional<Stamp> stamp_;
+  std::size_t sample_hash_ = 0;
   std::int64_t data_version_ = 0;
   mutable std::mutex identity_mutex_;
   std::optional<Identity> file_identity_, log_identity_;

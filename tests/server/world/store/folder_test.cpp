@@ -223,6 +223,39 @@ TEST(Folder, MovedUnderARunningServerTakesNoChangeAndNoBackupUntilItIsBack) {
   }
 }
 
+TEST(Folder, WhoseFileIsOnlyTouchedUnderARunningServerGoesOnSaving) {
+  SavedGame game;
+  for (int height = 1; height <= 2; ++height) {
+    game.open();
+    const std::filesystem::path file = world_file_in(game.folder);
+    std::filesystem::last_write_time(
+        file, std::filesystem::last_write_time(file) - std::chrono::hours(1));
+    game.run("fill 1 1 1 1 1 " + std::to_string(height) + " wood");
+    game.kill();
+  }
+  game.open();
+  EXPECT_EQ(game.run("count 0 0 0 9 9 9 wood")["cells"], 2);
+}
+
+TEST(Folder, WhoseFileIsOverwrittenByItsOlderSelfTakesNoChange) {
+  SavedGame game;
+  game.open();
+  must(game->close());
+  game.kill();
+  const std::string older = contents_of(world_file_in(game.folder));
+  game.open();
+  game.run("fill 1 1 1 1 1 1 wood");
+  must(game->close());
+  game.kill();
+  const std::filesystem::path file = world_file_in(game.folder);
+  ASSERT_EQ(std::filesystem::file_size(file), older.size());
+  std::filesystem::last_write_time(file,
+                                   std::filesystem::last_write_time(file) - std::chrono::hours(1));
+  game.open();
+  game.write("data/world.db", older);
+  EXPECT_THAT(game.attempt("fill 2 2 2 2 2 2 wood")["error"], HasSubstr("was overwritten"));
+}
+
 TEST(Folder, WhoseFileIsOverwrittenUnderARunningServerTakesNoChange) {
   SavedGame game;
   game.open();
