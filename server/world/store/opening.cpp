@@ -1,6 +1,7 @@
 #include "server/world/store/opening.h"
 
 #include <fstream>
+#include <optional>
 #include <set>
 
 #include "server/base/text.h"
@@ -21,14 +22,20 @@ constexpr char kWalVersion = 2;
 constexpr std::size_t kSchemaCookieAt = 40;
 constexpr std::size_t kApplicationIdAt = 68;
 constexpr std::size_t kWalHeaderBytes = 32;
+constexpr std::size_t kWalByteOrderAt = 3;
+constexpr std::size_t kWalPageSizeAt = 8;
 constexpr std::size_t kWalSaltAt = 16;
+constexpr std::size_t kWalChecksumAt = 24;
 constexpr std::size_t kFrameHeaderBytes = 24;
+constexpr std::size_t kFrameCommitAt = 4;
 constexpr std::size_t kFrameSaltAt = 8;
+constexpr std::size_t kFrameChecksumAt = 16;
 constexpr std::size_t kSaltBytes = 8;
 // The page that holds this offset is never written.
 constexpr std::uint64_t kLockByteAt = std::uint64_t{1} << 30U;
 // A world has SQLite's default page size, and at least one page.
 constexpr std::uint64_t kLeastBytes = 4096;
+constexpr std::uint64_t kMostPageBytes = 65536;
 
 [[noreturn]] void refuse(const fs::path& file, const std::string& cause) {
   throw StoreFailure(printable(file.string()) + " " + cause +
@@ -65,6 +72,65 @@ void check_header(const fs::path& file) {
   if (header[kReadVersionAt] == kWalVersion || !has_log(file)) return;
   throw StoreFailure(printable(log.string()) + " is left from another world.db, and would " +
                      "corrupt this one: move it away, or put back the file that it belongs to");
+}
+
+using LogChecksum = std::pair<std::uint32_t, std::uint32_t>;
+
+LogChecksum checksum_at(std::string_view bytes, std::size_t offset) {
+  return {word_at(bytes, offset), word_at(bytes, offset + 4)};
+}
+
+LogChecksum extend_checksum(LogChecksum sum, std::string_view bytes, bool big_endian) {
+  const auto word = [&](std::size_t at) {
+    const auto value = static_cast<std::uint32_t>(word_at(bytes, at));
+    return big_endian ? value : __builtin_bswap32(value);
+  };
+  for (std::size_t at = 0; at + 8 <= bytes.size(); at += 8) {
+    sum.first += word(at) + sum.second;
+    sum.second += word(at + 4) + sum.first;
+  }
+  return sum;
+}
+
+// Where a log goes wrong, unless a crash explains it. The header and each commit are on the disk
+// before anything is written after them, so a crash tears only the last transaction.
+std::optional<std::uint64_t> find_log_damage(std::ifstream& log) {
+  const std::string header = read_at(log, 0, kWalHeaderBytes + kFrameHeaderBytes);
+  if (header.empty()) return std::nullopt;
+  const bool big_endian = (header[kWalByteOrderAt] & 1) != 0;
+  LogChecksum last = checksum_at(header, kWalChecksumAt);
+  const std::uint64_t page_bytes = word_at(header, kWalPageSizeAt);
+  if (page_bytes == 0 || page_bytes > kMostPageBytes ||
+      extend_checksum({}, header.substr(0, kWalChecksumAt), big_endian) != last) {
+    return 0;
+  }
+  std::optional<std::uint64_t> first_bad;
+  bool follows_commit = false;
+  for (std::uint64_t at = kWalHeaderBytes;; at += kFrameHeaderBytes + page_bytes) {
+    const std::string frame = read_at(log, at, kFrameHeaderBytes + page_bytes);
+    if (frame.empty()) return std::nullopt;
+    const std::string covered = frame.substr(0, kFrameSaltAt) + frame.substr(kFrameHeaderBytes);
+    const LogChecksum stored = checksum_at(frame, kFrameChecksumAt);
+    const bool sound =
+        frame.substr(kFrameSaltAt, kSaltBytes) == header.substr(kWalSaltAt, kSaltBytes) &&
+        extend_checksum(last, covered, big_endian) == stored;
+    if (first_bad && follows_commit && sound) return first_bad;
+    if (!sound && !first_bad) first_bad = at;
+    follows_commit = sound && word_at(frame, kFrameCommitAt) != 0;
+    last = stored;
+  }
+}
+
+// SQLite would take the damage for the log's end, and drop the later commits with no word.
+void check_log(const fs::path& file) {
+  const fs::path log = logs_of(file).front();
+  std::ifstream stream(log, std::ios::binary);
+  const std::optional<std::uint64_t> damage = find_log_damage(stream);
+  if (!damage) return;
+  throw StoreFailure(printable(log.string()) +
+                     " is damaged, with saved changes after the damage. " +
+                     "Nothing was changed: restore a backup, or accept their loss by cutting " +
+                     "that file with `truncate -s " + std::to_string(*damage) + "`");
 }
 
 std::set<std::uint64_t> pages_in_log(const fs::path& file, std::uint64_t page_bytes) {
@@ -119,7 +185,10 @@ std::shared_ptr<WorldFile> open_to_read(const fs::path& folder, Access access) {
   if (bytes < kLeastBytes) refuse(file, "is cut short, at " + std::to_string(bytes) + " bytes");
   // Closing a descriptor would drop the locks of a connection that this process has to the file.
   const bool at_rest = access == Access::kReadAtRest;
-  if (at_rest) check_header(file);
+  if (at_rest) {
+    check_header(file);
+    check_log(file);
+  }
   auto opened = std::make_shared<WorldFile>(file, access);
   if (at_rest) check_length(opened->database(), bytes);
   if (opened->checkpoints().empty()) refuse(file, "holds no world: it has no checkpoint");

@@ -223,6 +223,40 @@ TEST(Folder, MovedUnderARunningServerTakesNoChangeAndNoBackupUntilItIsBack) {
   }
 }
 
+TEST(Folder, WhoseLogIsDamagedBeforeItsLastChangesIsRefusedUntilThatIsCut) {
+  constexpr std::size_t kFrameBytes = 24 + 4096;
+  for (const std::size_t frame : {0, 1}) {
+    SavedGame game;
+    game.open();
+    for (int top = 1; top <= 6; ++top) game.run("fill 1 1 1 1 1 " + std::to_string(top) + " wood");
+    game.crash();
+    // In the log's header, and in its second frame.
+    const std::size_t cut = frame * (32 + kFrameBytes);
+    std::string log = contents_of(game.path("data/world.db-wal"));
+    log.at(cut + 20) ^= 1;
+    game.write("data/world.db-wal", log);
+    const auto before = game.files();
+    const std::string cause = cause_of(game.try_open());
+    EXPECT_THAT(cause, HasSubstr("world.db-wal is damaged"));
+    EXPECT_THAT(cause, HasSubstr("`truncate -s " + std::to_string(cut) + "`"));
+    EXPECT_TRUE(game.files() == before);
+    game.write("data/world.db-wal", log.substr(0, cut));
+    game.open();
+  }
+}
+
+TEST(Folder, WhoseLogIsTornInItsLastChangeOpensWithTheOthers) {
+  SavedGame game;
+  game.open();
+  game.run("fill 1 1 1 1 1 1 wood; fill 2 2 2 2 2 2 wood");
+  game.crash();
+  std::string log = contents_of(game.path("data/world.db-wal"));
+  log.back() ^= 1;
+  game.write("data/world.db-wal", log);
+  game.open();
+  EXPECT_EQ(game.run("count 0 0 0 9 9 9 wood")["cells"], 1);
+}
+
 TEST(Folder, WhoseFileIsOnlyTouchedUnderARunningServerGoesOnSaving) {
   SavedGame game;
   for (int height = 1; height <= 2; ++height) {
