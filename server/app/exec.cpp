@@ -56,9 +56,9 @@ ConsoleOptions exec_options(Game& game) {
 }
 
 // Runs each line of an input as soon as it is whole, so that a program can converse with it.
-class Script {
+class CommandRunner {
  public:
-  Script(Game& game, int input, std::string name)
+  CommandRunner(Game& game, int input, std::string name)
       : game_(game),
         console_(game, exec_options(game)),
         input_(input),
@@ -140,17 +140,17 @@ class Script {
 Result<std::size_t> execute(const Settings& settings, int input, const std::string& name) {
   const Result<std::unique_ptr<Game>> game = open_game(settings, {write_log, stop_requested});
   if (!game) return game.error();
-  Result<std::unique_ptr<Rules>> rules = start_script(**game, settings.script, write_log);
-  if (!rules) {
+  Result<std::unique_ptr<GameScript>> script = start_script(**game, settings.script, write_log);
+  if (!script) {
     std::ignore = (*game)->close();
-    return rules.error();
+    return script.error();
   }
-  Script script(**game, input, name);
-  const Status ran = script.run();
-  rules->reset();
+  CommandRunner runner(**game, input, name);
+  const Status ran = runner.run();
+  script->reset();
   if (const Status saved = (*game)->close(); !saved) return saved.error();
   if (!ran) return ran.error();
-  return script.failures();
+  return runner.failures();
 }
 
 Result<std::size_t> execute_file(const Settings& settings, const std::filesystem::path& file) {

@@ -44,8 +44,8 @@ Status try_script(const Settings& settings, const std::function<bool()>& stoppin
   Game game(settings);
   if (settings.scene) rehearse_scene(game, *settings.scene, stopping);
   if (stopping()) return Ok{};
-  const auto rules = start_script(game, settings.script, [](LogLevel, const std::string&) {});
-  return rules ? Status(Ok{}) : rules.error();
+  const auto script = start_script(game, settings.script, [](LogLevel, const std::string&) {});
+  return script ? Status(Ok{}) : script.error();
 }
 
 }  // namespace cindertide

@@ -83,10 +83,10 @@ class Daemon {
 
   // Apart from the constructor, since it can fail.
   Status load_script(const ScriptSettings& settings) {
-    Result<std::unique_ptr<Rules>> rules =
+    Result<std::unique_ptr<GameScript>> script =
         start_script(game_, settings, write_log, ScriptPace::kRealTime);
-    if (!rules) return rules.error();
-    rules_ = *std::move(rules);
+    if (!script) return script.error();
+    script_ = *std::move(script);
     return Ok{};
   }
 
@@ -131,7 +131,7 @@ class Daemon {
       transfers->replace_secret(settings_.fleet.transfer.secret);
     if (const Status loaded = listeners_.reload_certificate(settings_.listeners.tls); !loaded)
       problems.push_back("the old certificate stays: " + loaded.error().message);
-    if (const Status loaded = rules_ ? rules_->reload() : Ok{}; !loaded)
+    if (const Status loaded = script_ ? script_->reload() : Ok{}; !loaded)
       problems.push_back("the old script stays: " + loaded.error().message);
     for (const std::string& problem : problems) spdlog::error("SIGHUP: {}", problem);
     spdlog::info("SIGHUP: reloaded the script, certificate and keys that are set{}",
@@ -164,7 +164,7 @@ class Daemon {
   void tick(Clock::time_point now) {
     if (Transfers* transfers = game_.transfers()) {
       listeners_.inbox().deliver(*transfers);
-      courier_.exchange(*transfers);
+      transfer_sender_.exchange(*transfers);
     }
     network_.send(run_tick(game_, &sessions_, network_.take(), now));
     record_tick(Clock::now() - now);
@@ -200,10 +200,10 @@ class Daemon {
   Network& network_;
   Sessions sessions_;
   // After the sessions, which remove the players' bodies that a crash left behind.
-  std::unique_ptr<Rules> rules_;
+  std::unique_ptr<GameScript> script_;
   Console console_;
   RemoteConsole remote_;
-  Courier courier_;
+  TransferSender transfer_sender_;
   LoopTimes times_;
   LineWriter replies_{STDOUT_FILENO};
   LineReader commands_{STDIN_FILENO, [this] { listeners_.alarm().ring(); }};

@@ -120,7 +120,7 @@ Service Listeners::site_service(Service where, Routes routes) {
   const auto site = std::make_shared<Site>(Site{
       std::move(routes), std::chrono::seconds(http.timeout_seconds), http.requests_per_second});
   if (!transfer_secret_.empty() && site->routes.contains(kTransferPath))
-    site->max_body_bytes = kMaxLetterBytes;
+    site->max_body_bytes = kMaxTransferRequestBytes;
   where.converse = [site, &refusals = network_->refusals()](Caller caller) {
     return converse_http(site, std::move(caller), refusals);
   };

@@ -9,10 +9,10 @@
 #include "server/io/http/site.h"
 #include "server/io/net/alarm.h"
 #include "server/io/net/network.h"
-#include "server/ops/fleet/post_office.h"
+#include "server/ops/fleet/transfer_http.h"
 #include "server/ops/monitor/health.h"
 #include "server/ops/monitor/metrics.h"
-#include "server/ops/remote/command_desk.h"
+#include "server/ops/remote/command_queue.h"
 #include "server/ops/remote/login_guard.h"
 
 namespace cindertide {
@@ -38,7 +38,7 @@ class Listeners {
   Network& network() { return *network_; }
   Health& health() { return health_; }
   Metrics& metrics() { return metrics_; }
-  CommandDesk& commands() { return commands_; }
+  CommandQueue& commands() { return commands_; }
   Inbox& inbox() { return inbox_; }
   // It rings when a remote command comes.
   Alarm& alarm() { return alarm_; }
@@ -62,7 +62,7 @@ class Listeners {
   Health health_;
   Metrics metrics_;
   Alarm alarm_;
-  CommandDesk commands_{[this] { return is_serving(); }, [this] { alarm_.ring(); }};
+  CommandQueue commands_{[this] { return is_serving(); }, [this] { alarm_.ring(); }};
   Inbox inbox_;
   std::optional<LoginGuard> api_guard_;
   std::optional<LoginGuard> rcon_guard_;

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/config/origin.h"
+#include "server/config/url.h"
 #include "sim/core/result.h"
 
 namespace cindertide {

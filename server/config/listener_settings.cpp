@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "server/base/text.h"
-#include "server/config/origin.h"
 #include "server/config/reader/fields.h"
+#include "server/config/url.h"
 
 namespace cindertide {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/base/auth/tokens.h"
-#include "server/config/origin.h"
+#include "server/config/url.h"
 
 namespace cindertide {
 

@@ -283,7 +283,7 @@ TEST_F(Transfer, ATicketWorksOnceAndOnlyAtItsTargetEvenAfterARestart) {
   for (const std::string& letter : relay.letters()) EXPECT_EQ(relay.post(letter)->status, 200);
   EXPECT_THAT(refusal_of(south, ticket), HasSubstr("has been used"));
   EXPECT_EQ(south.count("received"), 0);
-  EXPECT_EQ(relay.post(seal_letter("another secret", {"north", "south"}))->status, 403);
+  EXPECT_EQ(relay.post(seal_request("another secret", {"north", "south"}))->status, 403);
 }
 
 TEST_F(Transfer, ATicketIsVoidOnceItsClientHasComeBackOrItHasExpired) {

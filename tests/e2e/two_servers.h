@@ -10,7 +10,7 @@
 
 #include "protocol/clients/native/client_network.h"
 #include "server/io/http/fetch.h"
-#include "server/play/transfer/letter.h"
+#include "server/play/transfer/transfer_request.h"
 #include "tests/e2e/program.h"
 #include "tests/support/eventually.h"
 #include "tests/support/mock_http.h"
@@ -114,7 +114,7 @@ class Relay {
       letters_.push_back(bytes);
     }
     const bool delivers =
-        std::ranges::any_of(open_letter(kTestSecret, bytes)->trips, &Trip::committed);
+        std::ranges::any_of(open_request(kTestSecret, bytes)->trips, &Trip::committed);
     if (delivers && loses == Loses::kDeliveries) return lose();
     const Result<Fetched> answer = post(bytes);
     if (!answer) return "";

@@ -2,7 +2,7 @@
 
 #include "server/play/session/sessions.h"
 #include "server/world/game/game.h"
-#include "server/world/game/rules.h"
+#include "server/world/game/game_script.h"
 
 namespace cindertide {
 namespace {
@@ -25,7 +25,7 @@ Outbound run_tick(Game& game, Sessions* sessions, const Inbound& inbound,
   if (sessions != nullptr) sessions->apply_input();
   game.step();
   timed(times.replication, [&] { game.publish(); });
-  if (game.rules() != nullptr) game.rules()->ticked();
+  if (game.script() != nullptr) game.script()->ticked();
   timed(times.store, [&] { game.poll(); });
   if (sessions != nullptr) sessions->send(out);
   return out;

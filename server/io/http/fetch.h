@@ -5,7 +5,7 @@
 #include <stop_token>
 #include <string>
 
-#include "server/config/origin.h"
+#include "server/config/url.h"
 #include "sim/core/result.h"
 
 namespace cindertide {

@@ -24,20 +24,20 @@ class Health {
   // When serving starts, and after each tick.
   void beat(Clock::time_point now) {
     last_beat_ = now;
-    stage_ = Condition::kServing;
+    context_ = Condition::kServing;
   }
-  void stop() { stage_ = Condition::kStopping; }
+  void stop() { context_ = Condition::kStopping; }
 
   Condition condition(Clock::time_point now = Clock::now()) const {
-    const Condition stage = stage_;
-    const bool stuck = stage == Condition::kServing && now - last_beat_.load() > patience_;
-    return stuck ? Condition::kStuck : stage;
+    const Condition context = context_;
+    const bool stuck = context == Condition::kServing && now - last_beat_.load() > patience_;
+    return stuck ? Condition::kStuck : context;
   }
 
  private:
   Clock::duration patience_;
   std::atomic<Clock::time_point> last_beat_{};
-  std::atomic<Condition> stage_{Condition::kStarting};
+  std::atomic<Condition> context_{Condition::kStarting};
 };
 
 }  // namespace cindertide

@@ -66,17 +66,17 @@ Route for_bearer(LoginGuard& guard, Route route) {
           }};
 }
 
-Route command_route(LoginGuard& guard, CommandDesk& desk) {
-  const auto run = [&desk](const HttpRequest& request, const Caller& caller) -> HttpResponse {
+Route command_route(LoginGuard& guard, CommandQueue& queue) {
+  const auto run = [&queue](const HttpRequest& request, const Caller& caller) -> HttpResponse {
     Result<std::string> line = command_in(request.body);
     if (!line) return failure(400, line.error().message);
-    const auto errand = std::make_shared<Errand>(*std::move(line), ReplyStyle::kJson,
-                                                 "/api at " + to_string(caller.peer), caller.wake);
-    if (const Status taken = desk.submit(errand); !taken) {
+    const auto command = std::make_shared<RemoteCommand>(
+        *std::move(line), ReplyStyle::kJson, "/api at " + to_string(caller.peer), caller.wake);
+    if (const Status taken = queue.submit(command); !taken) {
       return failure(503, taken.error().message, {{"Retry-After", "1"}});
     }
-    return {.later = [errand]() -> std::optional<HttpResponse> {
-      const std::optional<Reply> reply = errand->take_reply();
+    return {.later = [command]() -> std::optional<HttpResponse> {
+      const std::optional<Reply> reply = command->take_reply();
       if (!reply) return std::nullopt;
       return json_response(reply->error ? 422 : 200, reply->text);
     }};

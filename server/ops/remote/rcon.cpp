@@ -55,13 +55,13 @@ std::string take_page(std::string& text) {
 
 class Rcon : public Conversation {
  public:
-  Rcon(Caller caller, LoginGuard& guard, CommandDesk& desk, Refusals& refusals)
-      : caller_(std::move(caller)), guard_(guard), desk_(desk), refusals_(refusals) {}
+  Rcon(Caller caller, LoginGuard& guard, CommandQueue& queue, Refusals& refusals)
+      : caller_(std::move(caller)), guard_(guard), queue_(queue), refusals_(refusals) {}
 
   Turn receive(ByteView bytes) override {
     unread_ += text_of(bytes);
     if (!std::exchange(started_, true) && bytes.empty()) return {.patience = kRconLoginPatience};
-    if (errand_) return poll();
+    if (command_) return poll();
     if (unread_.size() < kNumberBytes) return {};
     const std::size_t size = static_cast<std::uint32_t>(number_at(unread_, 0));
     if (size < kOverheadBytes || size > kOverheadBytes + kMaxBodyBytes) return malformed();
@@ -91,12 +91,12 @@ class Rcon : public Conversation {
       return output(unsent_.empty() ? "error: there is no more" : take_page(unsent_));
     }
     unsent_.clear();
-    auto errand = std::make_shared<Errand>(std::move(body), ReplyStyle::kText,
-                                           "RCON at " + to_string(caller_.peer), caller_.wake);
-    if (const Status taken = desk_.submit(errand); !taken) {
+    auto command = std::make_shared<RemoteCommand>(
+        std::move(body), ReplyStyle::kText, "RCON at " + to_string(caller_.peer), caller_.wake);
+    if (const Status taken = queue_.submit(command); !taken) {
       return output("error: " + taken.error().message);
     }
-    errand_ = std::move(errand);
+    command_ = std::move(command);
     return poll();
   }
 
@@ -110,9 +110,9 @@ class Rcon : public Conversation {
   }
 
   Turn poll() {
-    std::optional<Reply> reply = errand_->take_reply();
+    std::optional<Reply> reply = command_->take_reply();
     if (!reply) return {.next = Next::kWait};
-    errand_ = nullptr;
+    command_ = nullptr;
     unsent_ = std::move(reply->text);
     return output(take_page(unsent_));
   }
@@ -132,22 +132,22 @@ class Rcon : public Conversation {
 
   Caller caller_;
   LoginGuard& guard_;
-  CommandDesk& desk_;
+  CommandQueue& queue_;
   Refusals& refusals_;
   std::string unread_;
   bool started_ = false;
   bool logged_in_ = false;
   // Of the packet that is being answered.
   std::int32_t id_ = 0;
-  std::shared_ptr<Errand> errand_;
+  std::shared_ptr<RemoteCommand> command_;
   std::string unsent_;
 };
 
 }  // namespace
 
-std::unique_ptr<Conversation> converse_rcon(Caller caller, LoginGuard& guard, CommandDesk& desk,
+std::unique_ptr<Conversation> converse_rcon(Caller caller, LoginGuard& guard, CommandQueue& queue,
                                             Refusals& refusals) {
-  return std::make_unique<Rcon>(std::move(caller), guard, desk, refusals);
+  return std::make_unique<Rcon>(std::move(caller), guard, queue, refusals);
 }
 
 }  // namespace cindertide

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "server/io/net/conversation.h"
-#include "server/ops/remote/command_desk.h"
+#include "server/ops/remote/command_queue.h"
 #include "server/ops/remote/login_guard.h"
 
 namespace cindertide {
@@ -18,7 +18,7 @@ inline constexpr std::chrono::seconds kRconLoginPatience{10};
 inline constexpr std::size_t kMaxRconConnections = 64;
 inline constexpr std::size_t kMaxRconPerAddress = 32;
 
-std::unique_ptr<Conversation> converse_rcon(Caller caller, LoginGuard& guard, CommandDesk& desk,
+std::unique_ptr<Conversation> converse_rcon(Caller caller, LoginGuard& guard, CommandQueue& queue,
                                             Refusals& refusals);
 
 }  // namespace cindertide

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "server/config/listener_settings.h"
-#include "server/ops/remote/command_desk.h"
+#include "server/ops/remote/command_queue.h"
 
 namespace cindertide {
 
@@ -15,7 +15,7 @@ class RemoteConsole {
   using Log = std::function<void(const std::string&)>;
 
   // Commands may name only files inside admin.folder, and none of the server's own.
-  RemoteConsole(Game& game, ConsoleOptions options, const AdminSettings& admin, CommandDesk& desk,
+  RemoteConsole(Game& game, ConsoleOptions options, const AdminSettings& admin, CommandQueue& queue,
                 Log log);
 
   // Returns whether a command was waiting. One that writes is answered once that is durable.
@@ -26,7 +26,7 @@ class RemoteConsole {
  private:
   Game& game_;
   ConsoleOptions options_;
-  CommandDesk& desk_;
+  CommandQueue& queue_;
   Log log_;
 };
 

@@ -22,8 +22,8 @@ bool is_reserved_command(std::string_view name) {
 }
 
 std::optional<OwnCommand> find_own_command(Game& game, std::string_view name) {
-  if (game.rules() == nullptr) return std::nullopt;
-  for (const OwnCommand& command : game.rules()->commands()) {
+  if (game.script() == nullptr) return std::nullopt;
+  for (const OwnCommand& command : game.script()->commands()) {
     if (equal_ignoring_case(name, command.name)) return command;
   }
   return std::nullopt;
@@ -32,22 +32,22 @@ std::optional<OwnCommand> find_own_command(Game& game, std::string_view name) {
 Result<Json> run_own_command(Game& game, const OwnCommand& command, std::span<const Word> words) {
   OwnArguments arguments;
   for (const Word& word : words) arguments.emplace_back(lower_case(word.key), word.text);
-  const Result<std::string> reply = game.rules()->run_command(command.name, arguments);
+  const Result<std::string> reply = game.script()->run_command(command.name, arguments);
   if (!reply) return Error{command.name + ": " + reply.error().message};
   return Json::parse(*reply);
 }
 
 Result<const CommandSpec*> find_command(Game& game, std::string_view name) {
   Result<const CommandSpec*> found = find_command(name);
-  if (found || game.rules() == nullptr) return found;
-  const std::string hint = suggestion(name, names_of(game.rules()->commands()));
+  if (found || game.script() == nullptr) return found;
+  const std::string hint = suggestion(name, names_of(game.script()->commands()));
   if (!hint.ends_with('?')) return found;
   return Error{"unknown command " + in_quotes(name) + hint};
 }
 
 Result<Json> handler::reload(const Call& call) {
-  if (call.game.rules() == nullptr) return Error{"there is no script: set script.path"};
-  if (const Status loaded = call.game.rules()->reload(); !loaded) return loaded.error();
+  if (call.game.script() == nullptr) return Error{"there is no script: set script.path"};
+  if (const Status loaded = call.game.script()->reload(); !loaded) return loaded.error();
   return Json{{"ok", true}};
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "server/play/commands/commands.h"
-#include "server/world/game/rules.h"
+#include "server/world/game/game_script.h"
 
 namespace cindertide {
 

@@ -58,8 +58,8 @@ Json help_on_all(Game& game) {
   for (const CommandSpec& command : command_table()) {
     if (!find_own_command(game, command.name)) text.append(help_for(command)).append("\n");
   }
-  if (const Rules* rules = game.rules()) {
-    for (const OwnCommand& own : rules->commands()) text.append(help_for(own)).append("\n");
+  if (const GameScript* script = game.script()) {
+    for (const OwnCommand& own : script->commands()) text.append(help_for(own)).append("\n");
   }
   text +=
       "Positions are in blocks, and z is up. Every command takes map=N. # starts a comment.\n"
@@ -154,7 +154,7 @@ Result<Json> status(const Call& call) {
              {"ledger", ledger_of(simulation)}};
   if (const Store* store = call.game.store()) reply["store"] = store_status(store->counters());
   if (call.options.net_counts) reply["net"] = call.options.net_counts();
-  if (const Rules* rules = call.game.rules()) reply["script"] = rules->counts();
+  if (const GameScript* script = call.game.script()) reply["script"] = script->counts();
   if (const Transfers* transfers = call.game.transfers()) reply["transfers"] = transfers->counts();
   return reply;
 }

@@ -66,12 +66,12 @@ Result<Json> history(const Call& call) {
   const Arguments& given = call.arguments;
   const std::size_t most = given.find_integer<std::size_t>("limit").value_or(kUsualHistoryRows);
   Json rows = Json::array();
-  for (const Deed& deed : call.game.history().at(given.map().id, given.block(), most)) {
-    Json row{{"tick", deed.tick}, {"by", deed.author.source}};
-    if (!deed.author.name.empty()) row["name"] = deed.author.name;
-    if (!deed.author.identity.empty()) row["identity"] = deed.author.identity;
-    row["action"] = deed.action;
-    if (!deed.substance.empty()) row["material"] = deed.substance;
+  for (const HistoryEntry& entry : call.game.history().at(given.map().id, given.block(), most)) {
+    Json row{{"tick", entry.tick}, {"by", entry.author.source}};
+    if (!entry.author.name.empty()) row["name"] = entry.author.name;
+    if (!entry.author.identity.empty()) row["identity"] = entry.author.identity;
+    row["action"] = entry.action;
+    if (!entry.substance.empty()) row["material"] = entry.substance;
     rows.push_back(std::move(row));
   }
   return Json{{"history", std::move(rows)}};

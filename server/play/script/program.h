@@ -16,7 +16,7 @@
 #include "server/play/script/timers.h"
 #include "server/play/script/vm.h"
 #include "server/world/game/game.h"
-#include "server/world/game/rules.h"
+#include "server/world/game/game_script.h"
 
 namespace cindertide::script {
 

@@ -9,7 +9,7 @@ namespace cindertide {
 namespace script {
 namespace {
 
-class Scripts final : public Rules {
+class Scripts final : public GameScript {
  public:
   Scripts(Game& game, const ScriptSettings& settings, Log log, ScriptPace pace)
       : host_{game, settings, ScriptLog(std::move(log)),
@@ -18,9 +18,9 @@ class Scripts final : public Rules {
     // What came before is none of the script's business.
     game.publish();
     restore_data(game);
-    game.set_rules(this);
+    game.set_script(this);
   }
-  ~Scripts() override { host_.game.set_rules(nullptr); }
+  ~Scripts() override { host_.game.set_script(nullptr); }
 
   // While it loads, the new program is the one whose commands can be run.
   Status load() {
@@ -165,14 +165,14 @@ class Scripts final : public Rules {
 }  // namespace
 }  // namespace script
 
-Result<std::unique_ptr<Rules>> start_script(Game& game, const ScriptSettings& settings, Log log,
-                                            ScriptPace pace) {
-  if (settings.path.empty()) return std::unique_ptr<Rules>();
-  auto rules = std::make_unique<script::Scripts>(game, settings, std::move(log), pace);
-  if (const Status loaded = rules->load(); !loaded) {
+Result<std::unique_ptr<GameScript>> start_script(Game& game, const ScriptSettings& settings,
+                                                 Log log, ScriptPace pace) {
+  if (settings.path.empty()) return std::unique_ptr<GameScript>();
+  auto script = std::make_unique<script::Scripts>(game, settings, std::move(log), pace);
+  if (const Status loaded = script->load(); !loaded) {
     return Error{"the script does not load: " + printable(loaded.error().message)};
   }
-  return std::unique_ptr<Rules>(std::move(rules));
+  return std::unique_ptr<GameScript>(std::move(script));
 }
 
 }  // namespace cindertide

@@ -8,7 +8,7 @@
 
 #include "server/base/log.h"
 #include "server/config/script_settings.h"
-#include "server/world/game/rules.h"
+#include "server/world/game/game_script.h"
 
 namespace cindertide {
 
@@ -21,7 +21,7 @@ enum class ScriptPace : std::uint8_t { kCounted, kRealTime };
 // Loads script.path, and is the game's rules for as long as the result lives, which must be longer
 // than any player. Null if there is no path. Fails if the script does not load.
 // What a script wrote reaches the log only escaped.
-Result<std::unique_ptr<Rules>> start_script(Game& game, const ScriptSettings& settings, Log log,
-                                            ScriptPace pace = ScriptPace::kCounted);
+Result<std::unique_ptr<GameScript>> start_script(Game& game, const ScriptSettings& settings,
+                                                 Log log, ScriptPace pace = ScriptPace::kCounted);
 
 }  // namespace cindertide

@@ -1,8 +1,8 @@
 #include "server/play/session/admission.h"
 
 #include "server/play/login/player_name.h"
-#include "server/play/session/crossing.h"
 #include "server/play/session/places.h"
+#include "server/play/session/transfer_seats.h"
 #include "server/play/transfer/transfers.h"
 #include "server/world/game/addresses.h"
 #include "server/world/game/recent_players.h"
@@ -14,9 +14,11 @@ constexpr std::size_t kSignatureCost = 4;
 
 }  // namespace
 
-Admission::Admission(Stage& stage, Seats& seats, const SessionSettings& settings)
-    : stage_(stage), seats_(seats), gate_(stage.game, settings.login, settings.allow_plaintext) {
-  stage_.log(LogLevel::kInfo, gate_.policy());
+Admission::Admission(SessionContext& context, Seats& seats, const SessionSettings& settings)
+    : context_(context),
+      seats_(seats),
+      gate_(context.game, settings.login, settings.allow_plaintext) {
+  context_.log(LogLevel::kInfo, gate_.policy());
 }
 
 std::size_t Admission::cost_of(const Session& session) const {
@@ -52,7 +54,7 @@ Seat* Admission::resume(Session& session, const message::Hello& hello, message::
     return nullptr;
   }
   if (!gate_.admits(seat->login, link)) return nullptr;
-  ++stage_.counters.resumes;
+  ++context_.counters.resumes;
   welcome.guest_key = seat->login.guest_key;
   // No goodbye: if this Hello was an old attempt that came late, the live client resumes again.
   return take_over(*seat, session,
@@ -64,7 +66,7 @@ Seat* Admission::log_in(Session& session, const message::Hello& hello, message::
   std::optional<Visitor> visitor = session.visitor();
   if (!visitor) visitor = gate_.identify(hello, session.link(), now);
   if (!visitor || !gate_.admits(*visitor, session.link())) return nullptr;
-  if (Transfers* transfers = stage_.game.transfers();
+  if (Transfers* transfers = context_.game.transfers();
       transfers != nullptr && transfers->departures().is_away(visitor->identity)) {
     session.visitor() = std::move(visitor);
     return nullptr;
@@ -80,7 +82,7 @@ Seat* Admission::log_in(Session& session, const message::Hello& hello, message::
     take_over(*seat, session,
               {GoodbyeReason::kReplaced, "this player has logged in on another connection"}, now);
   }
-  ++stage_.counters.joins;
+  ++context_.counters.joins;
   seat->login = *std::move(visitor);
   seats_.issue_resume_key(*seat);
   return seat;
@@ -88,8 +90,8 @@ Seat* Admission::log_in(Session& session, const message::Hello& hello, message::
 
 Seat* Admission::add_player(Session& session, Visitor visitor, Moment now) {
   Link& link = session.link();
-  const std::size_t most = stage_.settings.max_players;
-  Transfers* transfers = stage_.game.transfers();
+  const std::size_t most = context_.settings.max_players;
+  Transfers* transfers = context_.game.transfers();
   const std::size_t held =
       transfers != nullptr ? transfers->arrivals().seats_held(visitor.identity) : 0;
   if (seats_.size() + held >= most && !seats_.evict_dropped(link.peer())) {
@@ -98,7 +100,7 @@ Seat* Admission::add_player(Session& session, Visitor visitor, Moment now) {
     return nullptr;
   }
   const Result<Body> body =
-      spawn_player(stage_.game, visitor.identity, landing_map(stage_.game, visitor.identity));
+      spawn_player(context_.game, visitor.identity, landing_map(context_.game, visitor.identity));
   if (!body) {
     link.end(GoodbyeReason::kNoBody, "cannot spawn a player: " + body.error().message);
     return nullptr;
@@ -108,9 +110,9 @@ Seat* Admission::add_player(Session& session, Visitor visitor, Moment now) {
 }
 
 std::string Admission::name_visitor(const Visitor& visitor, EntityId body, Session& session) {
-  std::string name = choose_name(stage_.game, visitor.name, visitor.identity, body);
-  remember_player(stage_.game, {visitor.identity, name, visitor.name,
-                                address_label(session.link().peer().address)});
+  std::string name = choose_name(context_.game, visitor.name, visitor.identity, body);
+  remember_player(context_.game, {visitor.identity, name, visitor.name,
+                                  address_label(session.link().peer().address)});
   return name;
 }
 

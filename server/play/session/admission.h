@@ -11,7 +11,7 @@ namespace cindertide {
 
 class Admission {
  public:
-  Admission(Stage& stage, Seats& seats, const SessionSettings& settings);
+  Admission(SessionContext& context, Seats& seats, const SessionSettings& settings);
 
   Credentials& credentials() { return gate_.credentials(); }
 
@@ -38,7 +38,7 @@ class Admission {
   Seat* take_over(Seat& seat, Session& session, const message::Goodbye& for_old_session,
                   Moment now);
 
-  Stage& stage_;
+  SessionContext& context_;
   Seats& seats_;
   Gate gate_;
 };

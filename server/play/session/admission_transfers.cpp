@@ -6,7 +6,7 @@
 namespace cindertide {
 
 bool Admission::holds(Session& session) {
-  Transfers* transfers = stage_.game.transfers();
+  Transfers* transfers = context_.game.transfers();
   const message::Hello& hello = session.hello();
   std::optional<Visitor>& visitor = session.visitor();
   if (!visitor && !hello.ticket.empty() && !redeem_ticket(session)) return true;
@@ -33,7 +33,7 @@ bool Admission::holds(Session& session) {
 bool Admission::redeem_ticket(Session& session) {
   Link& link = session.link();
   if (!gate_.credentials().trusts(link)) return false;
-  Transfers* transfers = stage_.game.transfers();
+  Transfers* transfers = context_.game.transfers();
   const Result<const Trip*> trip =
       transfers != nullptr ? transfers->arrivals().show(session.hello().ticket, raw(link.id()))
                            : Error{"this server takes no transfers (transfer.secret)"};

@@ -1,11 +1,11 @@
 #include "server/play/session/player.h"
 
 #include "server/base/text.h"
-#include "server/play/session/crossing.h"
 #include "server/play/session/places.h"
+#include "server/play/session/transfer_seats.h"
+#include "server/world/game/game_script.h"
 #include "server/world/game/rights.h"
 #include "server/world/game/roster.h"
-#include "server/world/game/rules.h"
 
 namespace cindertide {
 namespace {
@@ -16,47 +16,47 @@ constexpr int kViewSlackBlocks = 4;
 
 }  // namespace
 
-Player::Player(Stage& stage, const Body& body, const Visitor& visitor, Moment now)
-    : stage_(stage),
+Player::Player(SessionContext& context, const Body& body, const Visitor& visitor, Moment now)
+    : context_(context),
       entity_(body.id),
       author_{"player", visitor.name, visitor.identity},
       inputs_(now.time),
-      edit_rate_(stage.settings.edits_per_second,
-                 stage.settings.edits_per_second * kEditBurstSeconds, now.time),
-      talk_(stage, body.id, now.time) {}
+      edit_rate_(context.settings.edits_per_second,
+                 context.settings.edits_per_second * kEditBurstSeconds, now.time),
+      talk_(context, body.id, now.time) {}
 
 void Player::enter(const Body& body, const Terminal& terminal) {
   follow(body);
   attach(terminal);
-  if (const Status landed = land(stage_.game, body, identity()); !landed) {
-    stage_.game.roster().dismiss(entity_, {GoodbyeReason::kNoBody, landed.error().message});
+  if (const Status landed = land(context_.game, body, identity()); !landed) {
+    context_.game.roster().dismiss(entity_, {GoodbyeReason::kNoBody, landed.error().message});
   }
-  if (Rules* rules = stage_.game.rules()) rules->joined(entity_);
+  if (GameScript* script = context_.game.script()) script->joined(entity_);
 }
 
 void Player::take_leave() {
-  Rules* rules = stage_.game.rules();
-  if (!std::exchange(has_left_, true) && rules != nullptr) rules->leaving(entity_);
+  GameScript* script = context_.game.script();
+  if (!std::exchange(has_left_, true) && script != nullptr) script->leaving(entity_);
 }
 
 void Player::remove() {
   take_leave();
-  stage_.game.roster().remove(entity_);
-  stage_.columns.release(view_);
-  retire_player(stage_.game, entity_);
+  context_.game.roster().remove(entity_);
+  context_.columns.release(view_);
+  retire_player(context_.game, entity_);
 }
 
 void Player::attach(const Terminal& terminal) {
   terminal_ = terminal;
   talk_.set_may_command(terminal.is_trusted);
-  stage_.game.replicator().set_own_body(terminal.viewer, entity_);
-  stage_.game.replicator().set_view(terminal.viewer, view_);
-  stage_.game.roster().set(entity_, {name(), identity(), terminal.address, terminal.viewer});
+  context_.game.replicator().set_own_body(terminal.viewer, entity_);
+  context_.game.replicator().set_view(terminal.viewer, view_);
+  context_.game.roster().set(entity_, {name(), identity(), terminal.address, terminal.viewer});
 }
 
 void Player::detach(Moment now) {
   if (!terminal_) return;
-  stage_.game.roster().set(entity_, {name(), identity(), terminal_->address});
+  context_.game.roster().set(entity_, {name(), identity(), terminal_->address});
   terminal_.reset();
   inputs_ = InputQueue(now.time);
   edits_.clear();
@@ -70,7 +70,7 @@ void Player::excuse(std::chrono::steady_clock::duration stall) {
 }
 
 void Player::add_inputs(const message::Inputs& inputs) {
-  stage_.counters.inputs_dropped += inputs_.add(inputs);
+  context_.counters.inputs_dropped += inputs_.add(inputs);
 }
 
 void Player::add_edit(message::EditRequest request, Moment now) {
@@ -82,12 +82,12 @@ void Player::add_edit(message::EditRequest request, Moment now) {
   }
   answer(request.number,
          EditRefusal{EditVerdict::kTooFast, "over the limit of " +
-                                                std::to_string(stage_.settings.edits_per_second) +
+                                                std::to_string(context_.settings.edits_per_second) +
                                                 " edits a second (net.edits_per_second)"});
 }
 
 std::optional<Body> Player::body() const {
-  return stage_.game.simulation().physics().find(entity_);
+  return context_.game.simulation().physics().find(entity_);
 }
 
 bool Player::act(Moment now) {
@@ -95,32 +95,32 @@ bool Player::act(Moment now) {
   if (!before) return false;
   follow(*before);
   // A command may have unloaded some of the view. Players take turns to look.
-  if ((raw(now.tick) + raw(entity_)) % kTicksPerSecond == 0) stage_.columns.request(view_);
+  if ((raw(now.tick) + raw(entity_)) % kTicksPerSecond == 0) context_.columns.request(view_);
   make_edits(*before, now.tick);
   const auto [extra, steering] = inputs_.next(now.time, before->asleep);
   // If it fails, the client is corrected like any other that mispredicts.
-  if (extra) std::ignore = stage_.game.submit(command::Steer{entity_, *extra, true});
-  if (steering != steering_ && stage_.game.submit(command::Steer{entity_, steering})) {
+  if (extra) std::ignore = context_.game.submit(command::Steer{entity_, *extra, true});
+  if (steering != steering_ && context_.game.submit(command::Steer{entity_, steering})) {
     steering_ = steering;
   }
   return true;
 }
 
 void Player::follow(const Body& body) {
-  const MapSpec& map = *stage_.game.world().find_map(body.map);
+  const MapSpec& map = *context_.game.world().find_map(body.map);
   const BlockPos ground = block_of({body.position.x, body.position.y, 0});
   if (!view_.empty() && middle_.map == body.map &&
       map.box_of(middle_).grown(kViewSlackBlocks).contains(ground)) {
     return;
   }
   std::vector<ColumnAddress> view =
-      columns_around(map, column_of(body.map, ground), stage_.settings.view_radius);
-  stage_.columns.hold(view);
-  stage_.columns.release(view_);
-  stage_.columns.request(view);
+      columns_around(map, column_of(body.map, ground), context_.settings.view_radius);
+  context_.columns.hold(view);
+  context_.columns.release(view_);
+  context_.columns.request(view);
   view_ = std::move(view);
   if (!view_.empty()) middle_ = view_.front();
-  if (terminal_) stage_.game.replicator().set_view(terminal_->viewer, view_);
+  if (terminal_) context_.game.replicator().set_view(terminal_->viewer, view_);
 }
 
 void Player::make_edits(const Body& body, Tick now) {
@@ -132,23 +132,23 @@ void Player::make_edits(const Body& body, Tick now) {
 }
 
 std::optional<EditRefusal> Player::make_edit(const Body& body, const Edit& edit) {
-  auto judged = judge_edit(stage_.game.simulation(), body, edit, stage_.settings.reach);
+  auto judged = judge_edit(context_.game.simulation(), body, edit, context_.settings.reach);
   if (auto* refusal = std::get_if<EditRefusal>(&judged)) return std::move(*refusal);
-  if (const Region* region = region_against(stage_.game, identity(), body.map, edit.pos);
-      region != nullptr && !(talk_.may_command() && is_operator(stage_.game, identity()))) {
+  if (const Region* region = region_against(context_.game, identity(), body.map, edit.pos);
+      region != nullptr && !(talk_.may_command() && is_operator(context_.game, identity()))) {
     return EditRefusal{EditVerdict::kProtected,
                        "that is in the protected region " + in_quotes(region->name)};
   }
   // The cause names the server's files, which are not a player's business.
-  if (!stage_.game.check_writable()) {
+  if (!context_.game.check_writable()) {
     return EditRefusal{EditVerdict::kForbidden, "the server cannot save at the moment"};
   }
-  if (Rules* rules = stage_.game.rules()) {
-    if (std::optional<std::string> reason = rules->judge_edit(entity_, edit)) {
+  if (GameScript* script = context_.game.script()) {
+    if (std::optional<std::string> reason = script->judge_edit(entity_, edit)) {
       return EditRefusal{EditVerdict::kForbidden, *std::move(reason)};
     }
   }
-  const Result<Outcome> made = stage_.game.submit(std::get<Command>(judged), {author_});
+  const Result<Outcome> made = context_.game.submit(std::get<Command>(judged), {author_});
   if (!made) return EditRefusal{EditVerdict::kWrongTarget, made.error().message};
   return std::nullopt;
 }
@@ -156,16 +156,16 @@ std::optional<EditRefusal> Player::make_edit(const Body& body, const Edit& edit)
 void Player::answer(EditNumber number, std::optional<EditRefusal> refusal) {
   message::EditResult result{number, EditVerdict::kAccepted};
   if (refusal) result = {number, refusal->verdict, std::move(refusal->reason)};
-  ++stage_.counters.edits[raw(result.verdict)];
+  ++context_.counters.edits[raw(result.verdict)];
   if (result.verdict == EditVerdict::kAccepted) {
-    accepted_.emplace_back(stage_.game.request_durable(), number);
+    accepted_.emplace_back(context_.game.request_durable(), number);
   } else {
     results_.push_back(std::move(result));
   }
 }
 
 std::vector<message::EditResult> Player::take_results() {
-  for (; !accepted_.empty() && stage_.game.is_durable(accepted_.front().first);
+  for (; !accepted_.empty() && context_.game.is_durable(accepted_.front().first);
        accepted_.pop_front()) {
     results_.push_back({accepted_.front().second, EditVerdict::kAccepted});
   }

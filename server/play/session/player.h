@@ -14,7 +14,7 @@
 #include "server/play/login/gate.h"
 #include "server/play/session/column_loader.h"
 #include "server/play/session/counters.h"
-#include "server/play/session/edit_rules.h"
+#include "server/play/session/edit_checks.h"
 #include "server/play/session/input_queue.h"
 #include "server/play/session/link.h"
 #include "server/play/session/talk.h"
@@ -24,7 +24,7 @@
 namespace cindertide {
 
 // What all players share.
-struct Stage {
+struct SessionContext {
   Game& game;
   NetSettings settings;
   ColumnLoader columns;
@@ -50,7 +50,7 @@ class Player {
   // How long an edit waits for the input that it follows.
   static constexpr std::uint64_t kEditWaitTicks = kTicksPerSecond / 4;
 
-  Player(Stage& stage, const Body& body, const Visitor& visitor, Moment now);
+  Player(SessionContext& context, const Body& body, const Visitor& visitor, Moment now);
   Player(const Player&) = delete;
   Player& operator=(const Player&) = delete;
 
@@ -100,7 +100,7 @@ class Player {
   std::optional<EditRefusal> make_edit(const Body& body, const Edit& edit);
   void answer(EditNumber number, std::optional<EditRefusal> refusal);
 
-  Stage& stage_;
+  SessionContext& context_;
   EntityId entity_;
   Author author_;
   bool has_left_ = false;

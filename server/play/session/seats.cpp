@@ -4,7 +4,7 @@
 
 #include "server/base/auth/secrets.h"
 #include "server/base/text.h"
-#include "server/world/game/rules.h"
+#include "server/world/game/game_script.h"
 
 namespace cindertide {
 namespace {
@@ -28,7 +28,7 @@ Seat* Seats::find_resume_key(const std::string& key) {
 }
 
 Seat& Seats::add(const Body& body, const Visitor& visitor, const Terminal& terminal, Moment now) {
-  Seat& seat = seats_.try_emplace(body.id, stage_, body, visitor, now).first->second;
+  Seat& seat = seats_.try_emplace(body.id, context_, body, visitor, now).first->second;
   by_identity_.emplace(visitor.identity, &seat);
   seat.player.enter(body, terminal);
   return seat;
@@ -42,19 +42,19 @@ void Seats::issue_resume_key(Seat& seat) {
 
 void Seats::drop(Seat& seat, const Endpoint& from, Moment now) {
   const auto neighbours = std::ranges::count(dropped_, from.host(), &Dropped::host);
-  if (std::cmp_greater_equal(neighbours, stage_.settings.max_per_address)) evict_dropped(from);
+  if (std::cmp_greater_equal(neighbours, context_.settings.max_per_address)) evict_dropped(from);
   seat.session = nullptr;
   seat.player.detach(now);
   dropped_.push_back({&seat, from.host(), now.tick});
-  if (Rules* rules = stage_.game.rules()) rules->dropped(seat.player.entity());
+  if (GameScript* script = context_.game.script()) script->dropped(seat.player.entity());
 }
 
 void Seats::reconnect(Seat& seat, const Terminal& terminal) {
   const bool was_dropped =
       std::erase_if(dropped_, [&](const Dropped& each) { return each.seat == &seat; }) > 0;
   seat.player.attach(terminal);
-  if (Rules* rules = stage_.game.rules(); rules != nullptr && was_dropped)
-    rules->resumed(seat.player.entity());
+  if (GameScript* script = context_.game.script(); script != nullptr && was_dropped)
+    script->resumed(seat.player.entity());
 }
 
 void Seats::remove(Seat& seat) {
@@ -77,7 +77,7 @@ void Seats::remove_all_dropped() {
 }
 
 void Seats::act_for_dropped(Moment now) {
-  const auto window = static_cast<std::uint64_t>(stage_.resume_seconds) * kTicksPerSecond;
+  const auto window = static_cast<std::uint64_t>(context_.resume_seconds) * kTicksPerSecond;
   std::vector<Seat*> lost;
   for (const Dropped& each : dropped_) {
     if (now.tick - each.since >= window || !each.seat->player.act(now)) lost.push_back(each.seat);
@@ -86,8 +86,8 @@ void Seats::act_for_dropped(Moment now) {
 }
 
 void Seats::give_up(Seat& seat) {
-  ++stage_.counters.resumes_expired;
-  stage_.log(LogLevel::kInfo, "player " + in_quotes(seat.player.name()) + " did not come back");
+  ++context_.counters.resumes_expired;
+  context_.log(LogLevel::kInfo, "player " + in_quotes(seat.player.name()) + " did not come back");
   remove(seat);
 }
 

@@ -13,8 +13,8 @@ namespace cindertide {
 class Session;
 
 struct Seat {
-  Seat(Stage& stage, const Body& body, const Visitor& visitor, Moment now)
-      : player(stage, body, visitor, now) {}
+  Seat(SessionContext& context, const Body& body, const Visitor& visitor, Moment now)
+      : player(context, body, visitor, now) {}
 
   Player player;
   // Null while the player is dropped.
@@ -26,7 +26,7 @@ struct Seat {
 
 class Seats {
  public:
-  explicit Seats(Stage& stage) : stage_(stage) {}
+  explicit Seats(SessionContext& context) : context_(context) {}
 
   std::size_t size() const { return seats_.size(); }
   // Each gives null if there is none.
@@ -58,7 +58,7 @@ class Seats {
 
   void give_up(Seat& seat);
 
-  Stage& stage_;
+  SessionContext& context_;
   std::map<EntityId, Seat> seats_;
   std::map<std::string, Seat*> by_identity_;
   // By the key's fingerprint.

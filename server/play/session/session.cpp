@@ -42,7 +42,7 @@ Bytes framed(Tick tick, const SessionMessage& message) {
 }  // namespace
 
 Session::~Session() {
-  if (viewer_) stage_.game.replicator().remove_viewer(*viewer_);
+  if (viewer_) context_.game.replicator().remove_viewer(*viewer_);
 }
 
 std::string Session::describe() const { return label_ + " at " + to_string(link_.peer()); }
@@ -52,7 +52,7 @@ void Session::receive_stream(ByteView bytes, Moment now) {
 }
 
 void Session::receive_datagram(const Datagram& datagram, Moment now, Outbound& out) {
-  for (const Message& message : link_.read_datagram(datagram, now, stage_.counters)) {
+  for (const Message& message : link_.read_datagram(datagram, now, context_.counters)) {
     handle(message, now, &out);
   }
 }
@@ -63,10 +63,10 @@ void Session::excuse(std::chrono::steady_clock::duration stall) {
 }
 
 void Session::handle(const Message& message, Moment now, Outbound* udp_replies) {
-  if (link_.ending() || (player_ && stage_.game.roster().is_dismissed(player_->entity()))) return;
+  if (link_.ending() || (player_ && context_.game.roster().is_dismissed(player_->entity()))) return;
   Status handled = Ok{};
   if (player_ && message.carries_world()) {
-    handled = stage_.game.replicator().receive(viewer(), message);
+    handled = context_.game.replicator().receive(viewer(), message);
   } else if (Result<SessionMessage> decoded = decode_session_message(message); !decoded) {
     handled = decoded.error();
   } else if (const auto* goodbye = std::get_if<message::Goodbye>(&*decoded)) {
@@ -103,7 +103,7 @@ bool Session::play(Player& player, SessionMessage& message, Moment now, Outbound
     link_.set_hears_udp(ping->hears_udp);
     const message::Pong pong{
         ping->stamp, static_cast<std::uint32_t>(now.tick),
-        static_cast<std::uint32_t>(stage_.game.stats().ticks.recent_mean().count())};
+        static_cast<std::uint32_t>(context_.game.stats().ticks.recent_mean().count())};
     if (udp_replies == nullptr) {
       send(pong);
     } else if (std::exchange(last_udp_pong_, now.tick) != now.tick) {
@@ -135,14 +135,14 @@ void Session::send_away(message::Transfer transfer) {
 }
 
 Terminal Session::open_terminal() {
-  return {viewer_.emplace(stage_.game.replicator().add_viewer()),
-          address_label(link_.peer().address), stage_.allow_plaintext || link_.is_private()};
+  return {viewer_.emplace(context_.game.replicator().add_viewer()),
+          address_label(link_.peer().address), context_.allow_plaintext || link_.is_private()};
 }
 
 void Session::join(Player& player, message::Welcome welcome, Moment now, Outbound& out) {
   // A script may have removed the body already, which act() finds.
   const Body body = player.body().value_or(Body{});
-  const NetSettings& settings = stage_.settings;
+  const NetSettings& settings = context_.settings;
   welcome.name = player.name();
   welcome.identity = player.identity();
   welcome.entity = player.entity();
@@ -150,19 +150,19 @@ void Session::join(Player& player, message::Welcome welcome, Moment now, Outboun
   welcome.position = body.position;
   welcome.reach = settings.reach;
   welcome.edits_per_second = static_cast<std::uint32_t>(settings.edits_per_second);
-  welcome.resume_seconds = static_cast<std::uint32_t>(stage_.resume_seconds);
+  welcome.resume_seconds = static_cast<std::uint32_t>(context_.resume_seconds);
   link_.write(framed(now.tick, welcome), now.tick, out);
   link_.open_udp(welcome.udp);
   reporter_ = StateReporter(now.tick);
   player_ = &player;
   label_ = "player " + in_quotes(player.name()) + " (" + player.identity() + ")";
-  if (hello().wants_players) stage_.game.roster().add_list_reader(player.entity());
+  if (hello().wants_players) context_.game.roster().add_list_reader(player.entity());
   hello_.reset();
 }
 
 void Session::act(Moment now) {
   if (link_.ending()) return;
-  const NetSettings& settings = stage_.settings;
+  const NetSettings& settings = context_.settings;
   if (player_) {
     link_.check_silence(now.tick, settings.silence_seconds);
     if (!player_->act(now)) link_.end(GoodbyeReason::kNoBody, "the player's body was removed");
@@ -176,7 +176,7 @@ void Session::act(Moment now) {
 }
 
 std::uint64_t Session::turn_ticks() const {
-  return stage_.game.roster().connected() < kCrowdPlayers ? 1 : kCrowdTurnTicks;
+  return context_.game.roster().connected() < kCrowdPlayers ? 1 : kCrowdTurnTicks;
 }
 
 void Session::flush(Tick now, std::size_t& audit_budget, Outbound& out) {
@@ -184,7 +184,7 @@ void Session::flush(Tick now, std::size_t& audit_budget, Outbound& out) {
     return;
   if (player_) {
     for (message::EditResult& result : player_->take_results()) send(std::move(result));
-    if (stage_.game.replicator().queued_bytes(viewer()) > kMaxQueuedBytes) {
+    if (context_.game.replicator().queued_bytes(viewer()) > kMaxQueuedBytes) {
       link_.end(GoodbyeReason::kTooSlow, "the client asks for more than it reads");
     }
   }
@@ -198,12 +198,12 @@ void Session::flush(Tick now, std::size_t& audit_budget, Outbound& out) {
 }
 
 void Session::send(const SessionMessage& message) {
-  stage_.game.replicator().send(viewer(), encode_session_message(message));
+  context_.game.replicator().send(viewer(), encode_session_message(message));
   answered_ = true;
 }
 
 void Session::send_world(Tick now, Outbound& out) {
-  Replicator& replicator = stage_.game.replicator();
+  Replicator& replicator = context_.game.replicator();
   const ViewerId viewer = this->viewer();
   const bool by_udp = link_.uses_udp(now);
   const std::uint64_t turn = turn_ticks();
@@ -222,7 +222,7 @@ void Session::send_world(Tick now, Outbound& out) {
     }
   }
   const std::uint64_t period =
-      std::min(turn * (1 + (stage_.game.roster().connected() / kWritesPerTick / turn)),
+      std::min(turn * (1 + (context_.game.roster().connected() / kWritesPerTick / turn)),
                kMaxWritePeriodTicks);
   if (std::exchange(answered_, false) || audit_ || (raw(now) + raw(viewer)) % period == 0) {
     link_.write(replicator.take_stream(viewer, link_.stream_room()), now, out);
@@ -242,8 +242,8 @@ void Session::add_state(const Player& player, Tick now, std::vector<Message>& la
 
 void Session::continue_audit(const Player& player, std::size_t& budget) {
   if (!audit_) return;
-  const Simulation& simulation = stage_.game.simulation();
-  const Replicator& replicator = stage_.game.replicator();
+  const Simulation& simulation = context_.game.simulation();
+  const Replicator& replicator = context_.game.replicator();
   const auto is_held = [&](ColumnAddress column) { return replicator.holds(viewer(), column); };
   for (; !audit_->empty() && budget > 0; audit_->pop_back()) {
     if (!is_held(audit_->back())) continue;
@@ -273,7 +273,7 @@ Bytes Session::last_bytes(const message::Goodbye& goodbye, Tick now) {
     return writer.take();
   }
   if (transfer_) send(*transfer_);
-  Replicator& replicator = stage_.game.replicator();
+  Replicator& replicator = context_.game.replicator();
   send(goodbye);
   return replicator.take_stream(viewer(), replicator.queued_bytes(viewer()));
 }

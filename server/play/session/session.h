@@ -14,8 +14,8 @@ namespace cindertide {
 
 class Session {
  public:
-  Session(Stage& stage, const Inbound::Opened& opened, Moment now)
-      : stage_(stage), link_(opened, now), opened_(now.tick) {}
+  Session(SessionContext& context, const Inbound::Opened& opened, Moment now)
+      : context_(context), link_(opened, now), opened_(now.tick) {}
 
   ~Session();
   Session(const Session&) = delete;
@@ -68,7 +68,7 @@ class Session {
   void continue_audit(const Player& player, std::size_t& budget);
   Bytes last_bytes(const message::Goodbye& goodbye, Tick now);
 
-  Stage& stage_;
+  SessionContext& context_;
   Link link_;
   Tick opened_;
   // From a valid Hello until it has joined.

@@ -6,8 +6,8 @@
 
 #include "server/play/commands/own_files.h"
 #include "server/play/session/admission.h"
-#include "server/play/session/crossing.h"
 #include "server/play/session/places.h"
+#include "server/play/session/transfer_seats.h"
 #include "server/play/transfer/transfers.h"
 #include "server/world/game/roster.h"
 
@@ -39,15 +39,15 @@ ConsoleOptions chat_console(const SessionSettings& settings, const SessionCounte
 class Sessions::State {
  public:
   State(Game& game, const SessionSettings& settings, Log log)
-      : stage_{game,
-               settings.net,
-               ColumnLoader(game, settings.max_loaded_columns),
-               settings.login.resume_seconds,
-               {},
-               std::move(log)},
-        admission_(stage_, seats_, settings) {
-    stage_.console = chat_console(settings, stage_.counters);
-    stage_.allow_plaintext = settings.allow_plaintext;
+      : context_{game,
+                 settings.net,
+                 ColumnLoader(game, settings.max_loaded_columns),
+                 settings.login.resume_seconds,
+                 {},
+                 std::move(log)},
+        admission_(context_, seats_, settings) {
+    context_.console = chat_console(settings, context_.counters);
+    context_.allow_plaintext = settings.allow_plaintext;
     retire_stranded_players(game);
   }
 
@@ -55,11 +55,11 @@ class Sessions::State {
     set_time(time);
     receive(inbound, out);
     dismiss();
-    if (Transfers* transfers = stage_.game.transfers()) transfers->tick(crossing_);
+    if (Transfers* transfers = context_.game.transfers()) transfers->tick(transfer_seats_);
     // Last, so that whoever left in this batch has made room.
     for (const Inbound::Opened& opened : inbound.opened) check_room(clients_.at(opened.connection));
     admit(out);
-    stage_.game.roster().send_player_lists();
+    context_.game.roster().send_player_lists();
   }
 
   void apply_input() {
@@ -70,7 +70,7 @@ class Sessions::State {
 
   // The budgets of a tick are shared, so each tick starts with a different client.
   void send(Outbound& out) {
-    const Tick tick = stage_.game.simulation().tick();
+    const Tick tick = context_.game.simulation().tick();
     std::size_t audit_budget = kAuditColumnsPerTick;
     std::vector<std::pair<ConnectionId, GoodbyeReason>> ended;
     auto next = clients_.upper_bound(first_served_);
@@ -95,7 +95,7 @@ class Sessions::State {
     for (auto& [id, client] : clients_) {
       client.session.link().end(GoodbyeReason::kServerStopping, "the server is stopping");
     }
-    stage_.game.publish();
+    context_.game.publish();
     Outbound out;
     send(out);
     seats_.remove_all_dropped();
@@ -103,11 +103,12 @@ class Sessions::State {
   }
 
   Credentials& credentials() { return admission_.credentials(); }
-  const SessionCounters& counters() const { return stage_.counters; }
+  const SessionCounters& counters() const { return context_.counters; }
 
  private:
   struct Client {
-    Client(Stage& stage, const Inbound::Opened& opened, Moment now) : session(stage, opened, now) {}
+    Client(SessionContext& context, const Inbound::Opened& opened, Moment now)
+        : session(context, opened, now) {}
 
     Session session;
     // Whether it counts toward its address's limit.
@@ -119,7 +120,7 @@ class Sessions::State {
     if (const Clock::duration gap = time - now_.time; gap > kStall) {
       for (auto& [id, client] : clients_) client.session.excuse(gap);
     }
-    now_ = {time, stage_.game.simulation().tick()};
+    now_ = {time, context_.game.simulation().tick()};
   }
 
   template <typename Event, typename Handle>
@@ -135,7 +136,7 @@ class Sessions::State {
 
   void receive(const Inbound& inbound, Outbound& out) {
     for (const Inbound::Opened& opened : inbound.opened) {
-      clients_.try_emplace(opened.connection, stage_, opened, now_);
+      clients_.try_emplace(opened.connection, context_, opened, now_);
     }
     dispatch(inbound.drained, [&](Session& session, const Inbound::Drained& drained) {
       session.link().drained(drained.bytes, now_.tick);
@@ -143,14 +144,14 @@ class Sessions::State {
     dispatch(inbound.received, [&](Session& session, const Inbound::Received& received) {
       session.receive_stream(received.bytes, now_);
     });
-    stage_.counters.datagrams_dropped += inbound.datagrams_dropped;
+    context_.counters.datagrams_dropped += inbound.datagrams_dropped;
     for (const Datagram& datagram : inbound.datagrams) {
       const std::optional<UdpToken> token = token_of(datagram.bytes);
       if (const auto found = token ? by_token_.find(key_of(*token)) : by_token_.end();
           found != by_token_.end()) {
         found->second->receive_datagram(datagram, now_, out);
       } else {
-        ++stage_.counters.datagrams_rejected;
+        ++context_.counters.datagrams_rejected;
       }
     }
     dispatch(inbound.ended, [](Session& session, const Inbound::Ended& ended) {
@@ -162,9 +163,9 @@ class Sessions::State {
     Link& link = client.session.link();
     if (link.ending()) return;
     const auto neighbours = per_host_.find(link.peer().host());
-    if (neighbours != per_host_.end() && neighbours->second >= stage_.settings.max_per_address) {
+    if (neighbours != per_host_.end() && neighbours->second >= context_.settings.max_per_address) {
       link.end(GoodbyeReason::kAddressFull, "this address has its limit of " +
-                                                std::to_string(stage_.settings.max_per_address) +
+                                                std::to_string(context_.settings.max_per_address) +
                                                 " connections (net.max_per_address)");
     } else if (connections_ - by_token_.size() >= kMaxHandshakes) {
       link.end(GoodbyeReason::kServerFull, "too many clients are joining at once");
@@ -176,7 +177,7 @@ class Sessions::State {
   }
 
   void dismiss() {
-    for (auto& [player, goodbye] : stage_.game.roster().take_dismissals()) {
+    for (auto& [player, goodbye] : context_.game.roster().take_dismissals()) {
       Seat* seat = seats_.find(player);
       if (seat == nullptr) continue;
       if (seat->session != nullptr) {
@@ -201,7 +202,7 @@ class Sessions::State {
       if (!admission_.admit(client.session, keys, now_, out)) continue;
       client.token = keys.token;
       by_token_.emplace(key_of(keys.token), &client.session);
-      stage_.log(LogLevel::kInfo, client.session.describe() + (resumes ? " resumed" : " joined"));
+      context_.log(LogLevel::kInfo, client.session.describe() + (resumes ? " resumed" : " joined"));
     }
   }
 
@@ -211,7 +212,7 @@ class Sessions::State {
     if (Seat* seat =
             session.player() != nullptr ? seats_.find(session.player()->entity()) : nullptr) {
       session.release_player();
-      if (is_drop(reason) && stage_.resume_seconds > 0) {
+      if (is_drop(reason) && context_.resume_seconds > 0) {
         seats_.drop(*seat, session.link().peer(), now_);
       } else {
         seats_.remove(*seat);
@@ -227,30 +228,30 @@ class Sessions::State {
   }
 
   void load_columns() {
-    stage_.columns.update();
-    if (stage_.columns.is_full() &&
-        stage_.counters.ticks_at_column_limit++ % kColumnWarningTicks == 0) {
-      stage_.log(LogLevel::kWarning,
-                 "players wait for land: raise sim.max_loaded_columns, or lower net.view_radius");
+    context_.columns.update();
+    if (context_.columns.is_full() &&
+        context_.counters.ticks_at_column_limit++ % kColumnWarningTicks == 0) {
+      context_.log(LogLevel::kWarning,
+                   "players wait for land: raise sim.max_loaded_columns, or lower net.view_radius");
     }
   }
 
   void record_end(Session& session, const message::Goodbye& goodbye) {
-    ++stage_.counters.goodbyes[raw(goodbye.reason)];
+    ++context_.counters.goodbyes[raw(goodbye.reason)];
     const bool is_news =
         session.has_joined() ||
         (goodbye.reason != GoodbyeReason::kConnectionLost && stranger_lines_.take(now_.time));
-    stage_.log(is_news ? LogLevel::kInfo : LogLevel::kDebug,
-               session.describe() + " is gone (" + std::string(name_of(goodbye.reason)) + ")" +
-                   (goodbye.text.empty() ? "" : ": " + goodbye.text));
+    context_.log(is_news ? LogLevel::kInfo : LogLevel::kDebug,
+                 session.describe() + " is gone (" + std::string(name_of(goodbye.reason)) + ")" +
+                     (goodbye.text.empty() ? "" : ": " + goodbye.text));
   }
 
-  Stage stage_;
+  SessionContext context_;
   Moment now_;
   RateLimit stranger_lines_{kStrangerLinesPerSecond, kStrangerLinesBurst, {}};
   std::map<ConnectionId, Client> clients_;
-  Seats seats_{stage_};
-  Crossing crossing_{stage_, seats_};
+  Seats seats_{context_};
+  TransferSeats transfer_seats_{context_, seats_};
   Admission admission_;
   // Every client that has joined.
   HashMap<std::uint64_t, Session*> by_token_;

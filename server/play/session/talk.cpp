@@ -4,9 +4,9 @@
 
 #include "server/base/text.h"
 #include "server/play/session/player.h"
+#include "server/world/game/game_script.h"
 #include "server/world/game/rights.h"
 #include "server/world/game/roster.h"
-#include "server/world/game/rules.h"
 
 namespace cindertide {
 namespace {
@@ -28,8 +28,8 @@ std::string over_rate(int per_second, std::string_view what) {
 
 RateLimit shared_chat_rate() { return {kSharedChatLinesPerSecond, kSharedChatBurstLines, {}}; }
 
-Talk::Talk(Stage& stage, EntityId player, Clock::time_point now)
-    : stage_(stage),
+Talk::Talk(SessionContext& context, EntityId player, Clock::time_point now)
+    : context_(context),
       player_(player),
       chat_rate_(kChatLinesPerSecond, kChatBurstLines, now),
       message_rate_(kGameMessagesPerSecond, kGameMessageBurst, now) {}
@@ -43,12 +43,12 @@ void Talk::say(const message::Chat& chat, Clock::time_point now) {
     if (!refusal) return;
   }
   if (refusal) {
-    ++stage_.counters.chat_refused;
+    ++context_.counters.chat_refused;
     if (!refusal->empty()) tell(*std::move(refusal));
     return;
   }
-  ++stage_.counters.chat_lines;
-  Roster& roster = stage_.game.roster();
+  ++context_.counters.chat_lines;
+  Roster& roster = context_.game.roster();
   roster.broadcast(message::Chat{std::move(text), player_, roster.entries().at(player_).name});
 }
 
@@ -60,27 +60,27 @@ std::optional<std::string> Talk::refuse_chat(const std::string& text, Clock::tim
   // A broken script must not keep an operator from reloading it.
   const bool is_order =
       text.starts_with(kCommandMark) &&
-      is_operator(stage_.game, stage_.game.roster().entries().at(player_).identity);
-  if (Rules* rules = is_order ? nullptr : stage_.game.rules()) {
-    if (std::optional<std::string> refusal = rules->judge_chat(player_, text)) return refusal;
+      is_operator(context_.game, context_.game.roster().entries().at(player_).identity);
+  if (GameScript* script = is_order ? nullptr : context_.game.script()) {
+    if (std::optional<std::string> refusal = script->judge_chat(player_, text)) return refusal;
   }
-  if (text.starts_with(kCommandMark) || stage_.chat_rate.take(now)) return std::nullopt;
+  if (text.starts_with(kCommandMark) || context_.chat_rate.take(now)) return std::nullopt;
   return unsent + over_rate(kSharedChatLinesPerSecond, "lines a second from all players");
 }
 
 std::optional<std::string> Talk::run_command(std::string_view line) {
-  const Roster::Entry speaker = stage_.game.roster().entries().at(player_);
-  if (!is_operator(stage_.game, speaker.identity)) return "only an operator may run commands";
+  const Roster::Entry speaker = context_.game.roster().entries().at(player_);
+  if (!is_operator(context_.game, speaker.identity)) return "only an operator may run commands";
   if (!may_command_) {
     return "an operator on another machine may run commands only over TLS (tls.certificate, "
            "net.allow_plaintext)";
   }
   if (!console_) {
-    ConsoleOptions options = stage_.console;
+    ConsoleOptions options = context_.console;
     options.author = {"operator", speaker.name, speaker.identity};
-    console_.emplace(stage_.game, std::move(options));
+    console_.emplace(context_.game, std::move(options));
   }
-  stage_.log(LogLevel::kInfo, "operator " + speaker.identity + ": " + printable(line));
+  context_.log(LogLevel::kInfo, "operator " + speaker.identity + ": " + printable(line));
   if (console_->submit(line, [this](const Reply& reply) { tell_lines(reply.text); }))
     return std::nullopt;
   return "/help lists the commands";
@@ -95,10 +95,10 @@ void Talk::pass_on(const message::GameMessage& message, Clock::time_point now) {
     allowed = Error{over_rate(kGameMessagesPerSecond, "messages a second")};
   }
   if (!allowed) {
-    ++stage_.counters.game_messages_refused;
+    ++context_.counters.game_messages_refused;
     tell("a game message was dropped: " + allowed.error().message);
-  } else if (Rules* rules = stage_.game.rules()) {
-    rules->received(player_, message);
+  } else if (GameScript* script = context_.game.script()) {
+    script->received(player_, message);
   }
 }
 
@@ -119,7 +119,7 @@ void Talk::tell_lines(std::string_view text) {
 }
 
 void Talk::tell(std::string text) {
-  stage_.game.roster().send(player_, message::Chat{std::move(text)});
+  context_.game.roster().send(player_, message::Chat{std::move(text)});
 }
 
 }  // namespace cindertide

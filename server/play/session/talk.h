@@ -12,7 +12,7 @@
 
 namespace cindertide {
 
-struct Stage;
+struct SessionContext;
 
 // Of all players together, since each line is sent to each of them.
 RateLimit shared_chat_rate();
@@ -21,7 +21,7 @@ class Talk {
  public:
   using Clock = RateLimit::Clock;
 
-  Talk(Stage& stage, EntityId player, Clock::time_point now);
+  Talk(SessionContext& context, EntityId player, Clock::time_point now);
 
   // A refusal goes back to the player as a line of chat from the server.
   // Whether an operator's rights count on the present connection.
@@ -39,7 +39,7 @@ class Talk {
   void tell(std::string text);
   void tell_lines(std::string_view text);
 
-  Stage& stage_;
+  SessionContext& context_;
   EntityId player_;
   bool may_command_ = false;
   RateLimit chat_rate_;

@@ -36,30 +36,30 @@ bool is_on(const MapSpec& map, Vec3 at) {
 
 }  // namespace
 
-Arrivals::Arrivals(Harbour& harbour) : harbour_(harbour), epoch_(new_key()) {}
+Arrivals::Arrivals(TransferContext& context) : context_(context), epoch_(new_key()) {}
 
-void Arrivals::receive(Letter letter, Answer answer) {
-  letters_.emplace_back(std::move(letter), std::move(answer));
+void Arrivals::receive(TransferRequest request, Answer answer) {
+  requests_.emplace_back(std::move(request), std::move(answer));
 }
 
 void Arrivals::tick(Seating& seating) {
-  for (const auto& [letter, send] : std::exchange(letters_, {})) answer(letter, send, seating);
+  for (const auto& [request, send] : std::exchange(requests_, {})) answer(request, send, seating);
   std::erase_if(offers_, [&](const auto& each) {
-    return harbour_.now() - each.second.renewed > kOfferLapseTicks;
+    return context_.now() - each.second.renewed > kOfferLapseTicks;
   });
 }
 
-void Arrivals::answer(const Letter& letter, const Answer& send, Seating& seating) {
-  const TransferSettings& settings = harbour_.settings;
-  if (letter.to != settings.name) return send(Error{"transfer.name here is " + settings.name});
-  LetterReply reply{epoch_, letter.nonce};
-  if (letter.epoch != epoch_) return send(seal_reply(settings.secret, reply));
+void Arrivals::answer(const TransferRequest& request, const Answer& send, Seating& seating) {
+  const TransferSettings& settings = context_.settings;
+  if (request.to != settings.name) return send(Error{"transfer.name here is " + settings.name});
+  TransferReply reply{epoch_, request.nonce};
+  if (request.epoch != epoch_) return send(seal_reply(settings.secret, reply));
   bool promises = false;
-  for (const Trip& trip : letter.trips) {
+  for (const Trip& trip : request.trips) {
     Verdict& verdict = reply.verdicts[trip.id];
     if (!trip.committed) {
       verdict = consider(trip, seating);
-    } else if (const Status taken = take(trip, letter.from, seating)) {
+    } else if (const Status taken = take(trip, request.from, seating)) {
       verdict.kind = Verdict::Kind::kTaken;
       promises = true;
     } else {
@@ -68,7 +68,7 @@ void Arrivals::answer(const Letter& letter, const Answer& send, Seating& seating
   }
   std::string sealed = seal_reply(settings.secret, reply);
   if (!promises) return send(std::move(sealed));
-  harbour_.game.when_durable([send, sealed = std::move(sealed)](const Status& saved) {
+  context_.game.when_durable([send, sealed = std::move(sealed)](const Status& saved) {
     send(saved ? Result<std::string>(sealed) : saved.error());
   });
 }
@@ -84,14 +84,14 @@ Verdict Arrivals::consider(const Trip& trip, const Seating& seating) {
     });
     offer = offers_.emplace(trip.id, Offer{trip}).first;
   }
-  offer->second.renewed = harbour_.now();
+  offer->second.renewed = context_.now();
   const std::optional<Tick> waited = offer->second.last_waited;
-  return {waited && harbour_.now() - *waited <= 1 ? Verdict::Kind::kPresent
+  return {waited && context_.now() - *waited <= 1 ? Verdict::Kind::kPresent
                                                   : Verdict::Kind::kExpected};
 }
 
 std::optional<std::string> Arrivals::objection(const Trip& trip, const Seating& seating) const {
-  const Game& game = harbour_.game;
+  const Game& game = context_.game;
   if (game.records().find(kTakenTable, trip.id)) return "it has had this transfer already";
   if (!trip.destination) return std::nullopt;
   if (seating.is_seated(trip.identity)) return "it has a player of that identity already";
@@ -110,25 +110,25 @@ std::optional<std::string> Arrivals::objection(const Trip& trip, const Seating& 
 
 // The source has let go, so this needs neither an offer nor a seat, and only a full disk refuses.
 Status Arrivals::take(const Trip& trip, const std::string& source, Seating& seating) {
-  Game& game = harbour_.game;
+  Game& game = context_.game;
   if (game.records().find(kTakenTable, trip.id)) return Ok{};
   if (trip.destination) {
     seating.unseat(trip.identity);
     if (Status kept = unpack(game, trip); !kept) return kept;
-    ++harbour_.received;
-    harbour_.log(LogLevel::kInfo, "player " + in_quotes(trip.name) + " (" + trip.identity +
+    ++context_.received;
+    context_.log(LogLevel::kInfo, "player " + in_quotes(trip.name) + " (" + trip.identity +
                                       ") arrived from " + source);
   }
   remember(game, trip.id);
   if (const auto offer = offers_.find(trip.id); offer != offers_.end()) {
-    offer->second.renewed = harbour_.now();
+    offer->second.renewed = context_.now();
     offer->second.saved = game.request_durable();
   }
   return Ok{};
 }
 
 Result<const Trip*> Arrivals::show(const std::string& ticket, std::uint64_t connection) {
-  const auto id = read_ticket(harbour_.settings.secret, harbour_.settings.name, ticket);
+  const auto id = read_ticket(context_.settings.secret, context_.settings.name, ticket);
   if (!id) return Error{"the ticket was not made for this server"};
   const auto offer = offers_.find(*id);
   if (offer == offers_.end() || offer->second.connection.value_or(connection) != connection) {
@@ -140,9 +140,9 @@ Result<const Trip*> Arrivals::show(const std::string& ticket, std::uint64_t conn
 
 bool Arrivals::wait(const Trip& trip) {
   const auto offer = offers_.find(trip.id);
-  offer->second.last_waited = harbour_.now();
+  offer->second.last_waited = context_.now();
   const std::optional<SaveMark> saved = offer->second.saved;
-  if (!saved || !harbour_.game.is_durable(*saved)) return false;
+  if (!saved || !context_.game.is_durable(*saved)) return false;
   offers_.erase(offer);
   return true;
 }

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "server/play/transfer/harbour.h"
+#include "server/play/transfer/transfer_context.h"
 
 namespace cindertide {
 
@@ -18,10 +18,10 @@ class Arrivals {
   // With a sealed reply.
   using Answer = std::function<void(Result<std::string>)>;
 
-  explicit Arrivals(Harbour& harbour);
+  explicit Arrivals(TransferContext& context);
 
   // It is answered after the next tick(), once what it changed is durable.
-  void receive(Letter letter, Answer answer);
+  void receive(TransferRequest request, Answer answer);
   void tick(Seating& seating);
 
   // Whose ticket this is. The first `connection` to show a ticket is the only one that may.
@@ -44,14 +44,14 @@ class Arrivals {
     std::optional<SaveMark> saved;
   };
 
-  void answer(const Letter& letter, const Answer& send, Seating& seating);
+  void answer(const TransferRequest& request, const Answer& send, Seating& seating);
   Verdict consider(const Trip& trip, const Seating& seating);
   std::optional<std::string> objection(const Trip& trip, const Seating& seating) const;
   Status take(const Trip& trip, const std::string& source, Seating& seating);
 
-  Harbour& harbour_;
+  TransferContext& context_;
   std::string epoch_;
-  std::vector<std::pair<Letter, Answer>> letters_;
+  std::vector<std::pair<TransferRequest, Answer>> requests_;
   // By the trips' ids.
   std::map<std::string, Offer> offers_;
 };

@@ -5,8 +5,8 @@
 
 #include "server/base/auth/secrets.h"
 #include "server/base/text.h"
+#include "server/world/game/game_script.h"
 #include "server/world/game/roster.h"
-#include "server/world/game/rules.h"
 
 namespace cindertide {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kIdDigits = 32;
 // Under the 5 s that a resuming client waits for an answer.
 constexpr std::uint64_t kOfferTicks = ticks_in(4);
-constexpr std::uint64_t kLetterTicks = 3;
+constexpr std::uint64_t kRepeatTicks = 3;
 constexpr std::uint64_t kRetryTicks = ticks_in(1) / 2;
 constexpr std::uint64_t kResumeKeyTicks = ticks_in(300);
 constexpr std::size_t kMaxUnsettled = 2048;
@@ -25,15 +25,15 @@ std::string describe(const Trip& trip) {
 
 }  // namespace
 
-Departures::Departures(Harbour& harbour) : harbour_(harbour) {
-  const Records& records = harbour_.game.records();
+Departures::Departures(TransferContext& context) : context_(context) {
+  const Records& records = context_.game.records();
   for (const auto& [identity, record] : records.table(kOutboxTable)) {
     const std::string name(records.find(kAwayTable, identity).value_or(""));
     const PeerSettings* peer = find_peer(name);
     if (std::optional<Trip> trip = decode_trip(record); trip && peer != nullptr) {
-      departures_[identity] = {peer, *std::move(trip), Stage::kDelivering};
+      departures_[identity] = {peer, *std::move(trip), SessionContext::kDelivering};
     } else {
-      harbour_.log(LogLevel::kWarning, identity + " is on the way to " + in_quotes(name) +
+      context_.log(LogLevel::kWarning, identity + " is on the way to " + in_quotes(name) +
                                            ", which is no [[peer]]; add it, or use recall");
     }
   }
@@ -41,14 +41,14 @@ Departures::Departures(Harbour& harbour) : harbour_(harbour) {
 
 const PeerSettings* Departures::find_peer(std::string_view name) const {
   const auto found =
-      std::ranges::find(harbour_.settings.peers, lower_case(name), &PeerSettings::name);
-  return found == harbour_.settings.peers.end() ? nullptr : &*found;
+      std::ranges::find(context_.settings.peers, lower_case(name), &PeerSettings::name);
+  return found == context_.settings.peers.end() ? nullptr : &*found;
 }
 
 Departures::Departure& Departures::add(const PeerSettings& peer, Trip trip) {
   trip.id = new_key().substr(0, kIdDigits);
   Departure& departure = departures_[trip.identity];
-  departure = {&peer, std::move(trip), Stage::kOffering, harbour_.now() + kOfferTicks};
+  departure = {&peer, std::move(trip), SessionContext::kOffering, context_.now() + kOfferTicks};
   return departure;
 }
 
@@ -56,9 +56,9 @@ Status Departures::start(EntityId player, const std::string& peer, Destination d
   const PeerSettings* target = find_peer(peer);
   if (target == nullptr) {
     return Error{"there is no [[peer]] named " + in_quotes(peer) +
-                 suggestion(peer, names_of(harbour_.settings.peers))};
+                 suggestion(peer, names_of(context_.settings.peers))};
   }
-  const Roster::Entry* entry = harbour_.game.roster().find(player);
+  const Roster::Entry* entry = context_.game.roster().find(player);
   if (entry == nullptr || !entry->viewer) return Error{"the player is not connected"};
   if (const auto found = departures_.find(entry->identity);
       found != departures_.end() && found->second.trip.destination) {
@@ -75,12 +75,12 @@ Status Departures::start(EntityId player, const std::string& peer, Destination d
 }
 
 Result<bool> Departures::recall(const std::string& identity) {
-  Game& game = harbour_.game;
+  Game& game = context_.game;
   if (!game.records().find(kAwayTable, identity))
     return Error{in_quotes(identity) + " has not gone to another server"};
-  if (const auto found = departures_.find(identity); found != departures_.end() &&
-                                                     found->second.stage == Stage::kTicketed &&
-                                                     found->second.trip.destination) {
+  if (const auto found = departures_.find(identity);
+      found != departures_.end() && found->second.context == SessionContext::kTicketed &&
+      found->second.trip.destination) {
     return Error{"the player is leaving at this moment"};
   }
   const auto record = game.records().find(kOutboxTable, identity);
@@ -104,49 +104,50 @@ void Departures::tick(Seating& seating) {
     if (const auto reply = std::exchange(line.reply, std::nullopt))
       read_reply(peer, line, *reply, seating);
   }
-  if (raw(harbour_.now()) % ticks_in(60) == 0) {
-    std::erase_if(gone_, [&](const auto& each) { return each.second.second < harbour_.now(); });
+  if (raw(context_.now()) % ticks_in(60) == 0) {
+    std::erase_if(gone_, [&](const auto& each) { return each.second.second < context_.now(); });
   }
   for (const auto& [player, cause] : std::exchange(failures_, {})) {
-    Rules* rules = harbour_.game.rules();
-    if (rules != nullptr && harbour_.game.roster().find(player) != nullptr)
-      rules->transfer_failed(player, cause);
+    GameScript* script = context_.game.script();
+    if (script != nullptr && context_.game.roster().find(player) != nullptr)
+      script->transfer_failed(player, cause);
   }
 }
 
 bool Departures::check(Departure& departure) {
-  if (departure.stage == Stage::kSaving && harbour_.game.is_durable(departure.saved))
-    departure.stage = Stage::kDelivering;
-  const bool late = harbour_.now() > departure.deadline;
+  if (departure.context == SessionContext::kSaving && context_.game.is_durable(departure.saved))
+    departure.context = SessionContext::kDelivering;
+  const bool late = context_.now() > departure.deadline;
   // A client that only follows can always ask again.
   if (!departure.trip.destination) return !late;
   if (departure.trip.committed) return true;
-  const Roster::Entry* entry = harbour_.game.roster().find(departure.player);
+  const Roster::Entry* entry = context_.game.roster().find(departure.player);
   if (entry == nullptr) return fail(departure, "the player left");
-  if (departure.stage == Stage::kOffering) return !late || fail(departure, "it did not answer");
+  if (departure.context == SessionContext::kOffering)
+    return !late || fail(departure, "it did not answer");
   if (entry->viewer) return fail(departure, "the client could not get in, and came back");
   return !late || fail(departure, "the ticket expired (transfer.ticket_seconds)");
 }
 
-std::vector<std::pair<const PeerSettings*, std::string>> Departures::take_letters() {
-  std::vector<std::pair<const PeerSettings*, std::string>> letters;
-  if (departures_.empty()) return letters;
-  for (const PeerSettings& peer : harbour_.settings.peers) {
+std::vector<std::pair<const PeerSettings*, std::string>> Departures::take_requests() {
+  std::vector<std::pair<const PeerSettings*, std::string>> requests;
+  if (departures_.empty()) return requests;
+  for (const PeerSettings& peer : context_.settings.peers) {
     Line& line = lines_[peer.name];
-    if (!line.nonce.empty() || harbour_.now() < line.next_letter) continue;
-    line.next_letter = harbour_.now() + kLetterTicks;
-    if (const std::optional<Letter> letter = compose(peer, line)) {
-      line.nonce = letter->nonce;
-      letters.emplace_back(&peer, seal_letter(harbour_.settings.secret, *letter));
+    if (!line.nonce.empty() || context_.now() < line.next_request) continue;
+    line.next_request = context_.now() + kRepeatTicks;
+    if (const std::optional<TransferRequest> request = compose(peer, line)) {
+      line.nonce = request->nonce;
+      requests.emplace_back(&peer, seal_request(context_.settings.secret, *request));
     }
   }
-  return letters;
+  return requests;
 }
 
-// Those that do not fit go first in the next letter.
-std::optional<Letter> Departures::compose(const PeerSettings& peer, Line& line) const {
+// Those that do not fit go first in the next request.
+std::optional<TransferRequest> Departures::compose(const PeerSettings& peer, Line& line) const {
   constexpr std::size_t kHeadBytes = 1024;
-  Letter letter{harbour_.settings.name, peer.name, line.epoch};
+  TransferRequest request{context_.settings.name, peer.name, line.epoch};
   std::size_t bytes = kHeadBytes;
   auto next = departures_.upper_bound(line.cursor);
   for (std::size_t seen = 0; seen < departures_.size(); ++seen, ++next) {
@@ -154,13 +155,13 @@ std::optional<Letter> Departures::compose(const PeerSettings& peer, Line& line) 
     const Departure& departure = next->second;
     if (departure.peer != &peer || !departure.is_posted()) continue;
     bytes += encode_trip(departure.trip).size();
-    if (bytes > kMaxLetterBytes && !letter.trips.empty()) break;
-    letter.trips.push_back(departure.trip);
+    if (bytes > kMaxTransferRequestBytes && !request.trips.empty()) break;
+    request.trips.push_back(departure.trip);
   }
-  if (letter.trips.empty()) return std::nullopt;
-  line.cursor = letter.trips.back().identity;
-  letter.nonce = new_key();
-  return letter;
+  if (request.trips.empty()) return std::nullopt;
+  line.cursor = request.trips.back().identity;
+  request.nonce = new_key();
+  return request;
 }
 
 void Departures::receive(const std::string& peer, Result<std::string> reply) {
@@ -169,9 +170,9 @@ void Departures::receive(const std::string& peer, Result<std::string> reply) {
 
 void Departures::read_reply(const std::string& peer, Line& line, const Result<std::string>& sealed,
                             Seating& seating) {
-  Result<LetterReply> reply =
-      sealed ? open_reply(harbour_.settings.secret, *sealed) : sealed.error();
-  if (reply && reply->nonce != line.nonce) reply = Error{"it answered another letter"};
+  Result<TransferReply> reply =
+      sealed ? open_reply(context_.settings.secret, *sealed) : sealed.error();
+  if (reply && reply->nonce != line.nonce) reply = Error{"it answered another request"};
   line.nonce.clear();
   if (reply) {
     line.epoch = reply->epoch;
@@ -189,7 +190,8 @@ void Departures::read_reply(const std::string& peer, Line& line, const Result<st
     Departure& departure = found->second;
     bool goes_on = true;
     if (!reply) {
-      goes_on = departure.stage != Stage::kOffering || fail(departure, reply.error().message);
+      goes_on =
+          departure.context != SessionContext::kOffering || fail(departure, reply.error().message);
     } else if (const auto verdict = reply->verdicts.find(departure.trip.id);
                verdict != reply->verdicts.end()) {
       goes_on = obey(departure, verdict->second, seating);
@@ -200,9 +202,9 @@ void Departures::read_reply(const std::string& peer, Line& line, const Result<st
 
 void Departures::note_trouble(const std::string& peer, const std::string& cause) {
   Line& line = lines_[peer];
-  line.next_letter = harbour_.now() + kRetryTicks;
+  line.next_request = context_.now() + kRetryTicks;
   if (std::exchange(line.trouble, cause) != cause) {
-    harbour_.log(LogLevel::kWarning, "transfers to " + peer + " are held up: " + cause);
+    context_.log(LogLevel::kWarning, "transfers to " + peer + " are held up: " + cause);
   }
 }
 
@@ -210,18 +212,18 @@ bool Departures::obey(Departure& departure, const Verdict& verdict, Seating& sea
   using enum Verdict::Kind;
   const Trip& trip = departure.trip;
   if (verdict.kind != kRefused) lines_[departure.peer->name].trouble.clear();
-  if (departure.stage == Stage::kDelivering) {
+  if (departure.context == SessionContext::kDelivering) {
     if (verdict.kind == kRefused) note_trouble(departure.peer->name, verdict.reason);
     if (verdict.kind != kTaken) return true;
     if (!trip.destination) return false;
-    erase_record(harbour_.game, kOutboxTable, trip.identity);
-    ++harbour_.sent;
-    harbour_.log(LogLevel::kInfo, describe(trip) + " is now on " + departure.peer->name);
+    erase_record(context_.game, kOutboxTable, trip.identity);
+    ++context_.sent;
+    context_.log(LogLevel::kInfo, describe(trip) + " is now on " + departure.peer->name);
     return false;
   }
   if (!departure.is_posted()) return true;
   if (verdict.kind == kRefused) return fail(departure, verdict.reason);
-  if (departure.stage == Stage::kOffering) return issue_ticket(departure, seating);
+  if (departure.context == SessionContext::kOffering) return issue_ticket(departure, seating);
   return verdict.kind != kPresent || commit(departure, seating);
 }
 
@@ -229,9 +231,9 @@ bool Departures::issue_ticket(Departure& departure, Seating& seating) {
   const PeerSettings& peer = *departure.peer;
   const message::Transfer transfer{
       peer.name, peer.address, peer.websocket,
-      make_ticket(harbour_.settings.secret, peer.name, departure.trip.id)};
-  departure.stage = Stage::kTicketed;
-  departure.deadline = harbour_.now() + ticks_in(harbour_.settings.ticket_seconds);
+      make_ticket(context_.settings.secret, peer.name, departure.trip.id)};
+  departure.context = SessionContext::kTicketed;
+  departure.deadline = context_.now() + ticks_in(context_.settings.ticket_seconds);
   if (departure.trip.destination) {
     return seating.send_away(departure.player, transfer) ||
            fail(departure, "the player's connection dropped");
@@ -243,29 +245,29 @@ bool Departures::issue_ticket(Departure& departure, Seating& seating) {
 // The point of no return. The player's removal and both records reach the disk together, and the
 // target hears of it only after that.
 bool Departures::commit(Departure& departure, Seating& seating) {
-  Game& game = harbour_.game;
+  Game& game = context_.game;
   Trip& trip = departure.trip;
   if (!trip.destination) {
     trip.committed = true;
-    departure.stage = Stage::kDelivering;
+    departure.context = SessionContext::kDelivering;
     return true;
   }
   const std::optional<Body> body = game.simulation().physics().find(departure.player);
   if (!body) return fail(departure, "the player's body was removed");
-  Status kept =
-      game.records().check({kOutboxTable, trip.identity, std::string(kMaxLetterBytes, '\0')});
+  Status kept = game.records().check(
+      {kOutboxTable, trip.identity, std::string(kMaxTransferRequestBytes, '\0')});
   if (kept) kept = game.change_record({kAwayTable, trip.identity, departure.peer->name});
   if (!kept) return fail(departure, kept.error().message);
 
   Seating::Remains remains = seating.unseat(trip.identity);
   gone_[fingerprint(remains.resume_key)] = {{.identity = trip.identity, .name = trip.name},
-                                            harbour_.now() + kResumeKeyTicks};
+                                            context_.now() + kResumeKeyTicks};
   trip.committed = true;
-  trip.luggage = {body->health, std::move(remains.script_data)};
+  trip.player_data = {body->health, std::move(remains.script_data)};
   std::ignore =
       game.change_record({kOutboxTable, trip.identity, encode_trip(trip)}, WhenFull::kKeep);
   departure.saved = game.request_durable();
-  departure.stage = Stage::kSaving;
+  departure.context = SessionContext::kSaving;
   return true;
 }
 
@@ -274,18 +276,18 @@ bool Departures::fail(Departure& departure, const std::string& cause) {
   if (!departure.trip.destination) {
     // It stays for a moment, so that its client hears why.
     departure.news = Error{cause};
-    departure.stage = Stage::kFailed;
-    departure.deadline = harbour_.now() + kRetryTicks;
+    departure.context = SessionContext::kFailed;
+    departure.deadline = context_.now() + kRetryTicks;
     return true;
   }
-  ++harbour_.failed;
-  harbour_.log(LogLevel::kWarning, describe(departure.trip) + " stays, since " + text);
+  ++context_.failed;
+  context_.log(LogLevel::kWarning, describe(departure.trip) + " stays, since " + text);
   failures_.emplace_back(departure.player, text);
   return false;
 }
 
 bool Departures::is_away(const std::string& identity) const {
-  const Records& records = harbour_.game.records();
+  const Records& records = context_.game.records();
   const auto peer = records.find(kAwayTable, identity);
   return peer && (find_peer(*peer) != nullptr || records.find(kOutboxTable, identity));
 }
@@ -293,7 +295,7 @@ bool Departures::is_away(const std::string& identity) const {
 Result<std::optional<message::Transfer>> Departures::forward(const std::string& identity,
                                                              const std::string& name) {
   using Way = std::optional<message::Transfer>;
-  const std::string server(harbour_.game.records().find(kAwayTable, identity).value_or(""));
+  const std::string server(context_.game.records().find(kAwayTable, identity).value_or(""));
   const Error unreachable{"the player is on the server " + server +
                           ", which cannot be reached now"};
   const PeerSettings* peer = find_peer(server);
@@ -314,7 +316,8 @@ Result<std::optional<message::Transfer>> Departures::forward(const std::string& 
     return unreachable;
   }
   // The last ticket went to another connection, or the client could not use it.
-  if (departure.stage != Stage::kOffering) add(*peer, {.identity = identity, .name = name});
+  if (departure.context != SessionContext::kOffering)
+    add(*peer, {.identity = identity, .name = name});
   return Way();
 }
 

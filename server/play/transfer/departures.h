@@ -9,14 +9,14 @@
 #include <utility>
 #include <vector>
 
-#include "server/play/transfer/harbour.h"
+#include "server/play/transfer/transfer_context.h"
 
 namespace cindertide {
 
 class Departures {
  public:
   // It takes up the deliveries that the last run left unconfirmed.
-  explicit Departures(Harbour& harbour);
+  explicit Departures(TransferContext& context);
 
   // Success means only that the peer will be asked.
   Status start(EntityId player, const std::string& peer, Destination destination);
@@ -25,7 +25,7 @@ class Departures {
   void tick(Seating& seating);
 
   // Each must get one receive(), and until then its peer is sent no other.
-  std::vector<std::pair<const PeerSettings*, std::string>> take_letters();
+  std::vector<std::pair<const PeerSettings*, std::string>> take_requests();
   void receive(const std::string& peer, Result<std::string> reply);
 
   // Whether the player lives on another server.
@@ -40,12 +40,12 @@ class Departures {
   std::size_t unsettled() const { return departures_.size(); }
 
  private:
-  enum class Stage : std::uint8_t { kOffering, kTicketed, kSaving, kDelivering, kFailed };
+  enum class SessionContext : std::uint8_t { kOffering, kTicketed, kSaving, kDelivering, kFailed };
 
   struct Departure {
     const PeerSettings* peer = nullptr;
     Trip trip;
-    Stage stage = Stage::kOffering;
+    SessionContext context = SessionContext::kOffering;
     // Of the first two stages.
     Tick deadline{};
     EntityId player{};
@@ -53,24 +53,26 @@ class Departures {
     // For a trip with no destination: its ticket, until the client is given it; or why it has none.
     std::optional<Result<message::Transfer>> news;
 
-    bool is_posted() const { return stage != Stage::kSaving && stage != Stage::kFailed; }
+    bool is_posted() const {
+      return context != SessionContext::kSaving && context != SessionContext::kFailed;
+    }
   };
 
   struct Line {
     std::string epoch;
-    // Of the letter that is under way.
+    // Of the request that is under way.
     std::string nonce;
     std::optional<Result<std::string>> reply;
-    Tick next_letter{};
-    // The identity that the last letter ended with.
+    Tick next_request{};
+    // The identity that the last request ended with.
     std::string cursor;
-    // Why the last letter had no reply, or its delivery was refused.
+    // Why the last request had no reply, or its delivery was refused.
     std::string trouble;
   };
 
   const PeerSettings* find_peer(std::string_view name) const;
   Departure& add(const PeerSettings& peer, Trip trip);
-  std::optional<Letter> compose(const PeerSettings& peer, Line& line) const;
+  std::optional<TransferRequest> compose(const PeerSettings& peer, Line& line) const;
   void read_reply(const std::string& peer, Line& line, const Result<std::string>& sealed,
                   Seating& seating);
   void note_trouble(const std::string& peer, const std::string& cause);
@@ -82,7 +84,7 @@ class Departures {
   bool commit(Departure& departure, Seating& seating);
   bool fail(Departure& departure, const std::string& cause);
 
-  Harbour& harbour_;
+  TransferContext& context_;
   // By identity.
   std::map<std::string, Departure> departures_;
   // By the peer's name.

@@ -13,10 +13,10 @@ namespace cindertide {
 class Transfers {
  public:
   Transfers(Game& game, const TransferSettings& settings, Log log)
-      : harbour_{game, settings, std::move(log)} {
+      : context_{game, settings, std::move(log)} {
     game.set_transfers(this);
   }
-  ~Transfers() { harbour_.game.set_transfers(nullptr); }
+  ~Transfers() { context_.game.set_transfers(nullptr); }
   Transfers(const Transfers&) = delete;
   Transfers& operator=(const Transfers&) = delete;
 
@@ -29,21 +29,21 @@ class Transfers {
     arrivals_.tick(seating);
   }
   // Tickets that the old one signed are then void, so their players stay at the source.
-  void replace_secret(std::string secret) { harbour_.settings.secret = std::move(secret); }
+  void replace_secret(std::string secret) { context_.settings.secret = std::move(secret); }
   // Whether stopping now would interrupt one.
   bool busy() const { return departures_.unsettled() > 0 || arrivals_.busy(); }
   // For `status`.
   std::map<std::string, std::uint64_t> counts() const {
-    return {{"sent", harbour_.sent},
-            {"received", harbour_.received},
-            {"failed", harbour_.failed},
+    return {{"sent", context_.sent},
+            {"received", context_.received},
+            {"failed", context_.failed},
             {"unsettled", departures_.unsettled()}};
   }
 
  private:
-  Harbour harbour_;
-  Arrivals arrivals_{harbour_};
-  Departures departures_{harbour_};
+  TransferContext context_;
+  Arrivals arrivals_{context_};
+  Departures departures_{context_};
 };
 
 }  // namespace cindertide

@@ -1,10 +1,10 @@
 #include "server/world/game/game.h"
 
 #include "server/config/game_settings.h"
+#include "server/world/game/game_script.h"
 #include "server/world/game/history.h"
 #include "server/world/game/region_names.h"
 #include "server/world/game/roster.h"
-#include "server/world/game/rules.h"
 #include "server/world/game/watchers.h"
 #include "server/world/replication/replicator.h"
 #include "server/world/store/store.h"
@@ -134,7 +134,7 @@ void Game::publish() {
   naming_tick(*simulation_, [&] {
     const Changes changes = simulation_->take_changes();
     replicator_->publish(changes);
-    if (rules_ != nullptr) rules_->observe(changes);
+    if (script_ != nullptr) script_->observe(changes);
     watchers_->update();
   });
 }

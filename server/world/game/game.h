@@ -19,7 +19,7 @@ class History;
 class RegionNames;
 class Replicator;
 class Roster;
-class Rules;
+class GameScript;
 class Store;
 class Transfers;
 class Watchers;
@@ -93,8 +93,8 @@ class Game {
   History& history() { return *history_; }
   RegionNames& region_names() { return *region_names_; }
   // Null while the game has no script.
-  Rules* rules() { return rules_; }
-  void set_rules(Rules* rules) { rules_ = rules; }
+  GameScript* script() { return script_; }
+  void set_script(GameScript* script) { script_ = script; }
 
   // Null unless the server hands players to others.
   Transfers* transfers() { return transfers_; }
@@ -118,7 +118,7 @@ class Game {
   std::unique_ptr<Roster> roster_;
   std::unique_ptr<History> history_;
   std::unique_ptr<RegionNames> region_names_;
-  Rules* rules_ = nullptr;
+  GameScript* script_ = nullptr;
   Transfers* transfers_ = nullptr;
   bool shutdown_requested_ = false;
   WhenFull when_full_ = WhenFull::kRefuse;

@@ -6,10 +6,10 @@
 #include "protocol/wire/compress.h"
 #include "server/world/game/game.h"
 
-// An entry is a place of fixed size, and a deed. The open page's entries are a record each, so that
-// each is journalled with its command: the page's number, the place, the deed. The next page writes
-// over them. A closed page is one record: all its places, which a search reads as they lie, and
-// then all its deeds, compressed.
+// An entry is a place of fixed size, and a entry. The open page's entries are a record each, so
+// that each is journalled with its command: the page's number, the place, the entry. The next page
+// writes over them. A closed page is one record: all its places, which a search reads as they lie,
+// and then all its deeds, compressed.
 namespace cindertide {
 namespace {
 
@@ -19,8 +19,8 @@ constexpr std::size_t kNumberBytes = 8;
 // The map in four bytes, and two corners in two bytes a coordinate. All are big-endian.
 constexpr std::size_t kPlaceBytes = 16;
 constexpr std::size_t kPagePlaceBytes = kPlaceBytes * History::kPageEntries;
-// A deed is the tick and then five texts, each after a byte that gives its length.
-constexpr std::size_t kMaxDeedBytes = kNumberBytes + (std::size_t{5} * (1 + UINT8_MAX));
+// A entry is the tick and then five texts, each after a byte that gives its length.
+constexpr std::size_t kMaxEntryBytes = kNumberBytes + (std::size_t{5} * (1 + UINT8_MAX));
 
 static_assert(kMaxMapSize <= UINT16_MAX + 1);
 
@@ -103,7 +103,7 @@ bool covers(std::string_view place, MapId map, BlockPos pos) {
          half(4) <= pos.z && pos.z <= half(7) && key_number(place.substr(0, 4)) == raw(map);
 }
 
-void append_deed(std::string& bytes, Tick tick, const Author& author, const Write& write) {
+void append_entry(std::string& bytes, Tick tick, const Author& author, const Write& write) {
   bytes += number_key(raw(tick));
   for (const std::string* text :
        {&author.source, &author.name, &author.identity, &write.action, &write.substance}) {
@@ -118,36 +118,36 @@ std::string_view take(std::string_view& bytes, std::size_t size) {
   return taken;
 }
 
-Deed take_deed(std::string_view& bytes) {
-  Deed deed{Tick{key_number(take(bytes, kNumberBytes))}};
-  for (std::string* text : {&deed.author.source, &deed.author.name, &deed.author.identity,
-                            &deed.action, &deed.substance}) {
+HistoryEntry take_entry(std::string_view& bytes) {
+  HistoryEntry item{Tick{key_number(take(bytes, kNumberBytes))}};
+  for (std::string* text : {&item.author.source, &item.author.name, &item.author.identity,
+                            &item.action, &item.substance}) {
     *text = take(bytes, key_number(take(bytes, 1)));
   }
-  return deed;
+  return item;
 }
 
 // Oldest first. A page that is damaged has none.
-std::vector<Deed> deeds_of(std::string_view page) {
+std::vector<HistoryEntry> entries_of(std::string_view page) {
   const Result<Bytes> bytes = decompress(Bytes(page.begin() + kPagePlaceBytes, page.end()),
-                                         kMaxDeedBytes * History::kPageEntries);
+                                         kMaxEntryBytes * History::kPageEntries);
   const std::string text = bytes ? std::string(bytes->begin(), bytes->end()) : "";
-  std::vector<Deed> deeds;
-  for (std::string_view rest = text; !rest.empty();) deeds.push_back(take_deed(rest));
-  return deeds;
+  std::vector<HistoryEntry> items;
+  for (std::string_view rest = text; !rest.empty();) items.push_back(take_entry(rest));
+  return items;
 }
 
-void search_page(std::string_view page, MapId map, BlockPos pos, std::vector<Deed>& found) {
+void search_page(std::string_view page, MapId map, BlockPos pos, std::vector<HistoryEntry>& found) {
   if (page.size() < kPagePlaceBytes) return;
-  std::vector<Deed> deeds;
+  std::vector<HistoryEntry> items;
   for (std::size_t index = History::kPageEntries; index-- > 0;) {
     if (!covers(page.substr(index * kPlaceBytes, kPlaceBytes), map, pos)) continue;
-    if (deeds.empty()) deeds = deeds_of(page);
-    if (index < deeds.size()) found.push_back(deeds[index]);
+    if (items.empty()) items = entries_of(page);
+    if (index < items.size()) found.push_back(items[index]);
   }
 }
 
-// Its place and deed. Empty if that slot is unused, or still holds an earlier page's entry.
+// Its place and entry. Empty if that slot is unused, or still holds an earlier page's entry.
 std::string_view open_entry(const Records& records, std::uint64_t page, std::size_t slot) {
   const std::string_view record = records.find(kOpenTable, number_key(slot)).value_or("");
   const bool is_live = record.size() > kNumberBytes + kPlaceBytes && key_number(record) == page;
@@ -166,19 +166,19 @@ void History::note(const Author& author, const Command& command) {
   const std::size_t slot = open_entries();
   std::string record = number_key(open_page());
   append_place(record, write->map, write->box);
-  append_deed(record, simulation.tick(), author, *write);
+  append_entry(record, simulation.tick(), author, *write);
   if (game_.change_record({kOpenTable, number_key(slot), std::move(record)}, WhenFull::kKeep)) {
     open_entries_ = slot + 1;
   }
 }
 
-std::vector<Deed> History::at(MapId map, BlockPos pos, std::size_t most) const {
+std::vector<HistoryEntry> History::at(MapId map, BlockPos pos, std::size_t most) const {
   const Records& records = game_.records();
-  std::vector<Deed> found;
+  std::vector<HistoryEntry> found;
   for (std::size_t slot = open_entries(); slot-- > 0;) {
     std::string_view entry = open_entry(records, open_page(), slot);
     if (!entry.empty() && covers(take(entry, kPlaceBytes), map, pos))
-      found.push_back(take_deed(entry));
+      found.push_back(take_entry(entry));
   }
   const Records::Table& pages = records.table(kPageTable);
   for (auto page = pages.rbegin(); page != pages.rend() && found.size() < most; ++page) {
@@ -204,13 +204,13 @@ void History::close_page() {
   const Records& records = game_.records();
   const std::uint64_t number = open_page();
   std::string page;
-  Bytes deeds;
+  Bytes items;
   for (std::size_t slot = 0; slot < kPageEntries; ++slot) {
     std::string_view entry = open_entry(records, number, slot);
     page += take(entry, kPlaceBytes);
-    deeds.insert(deeds.end(), entry.begin(), entry.end());
+    items.insert(items.end(), entry.begin(), entry.end());
   }
-  const Bytes packed = compress(deeds);
+  const Bytes packed = compress(items);
   page.append(packed.begin(), packed.end());
   std::ignore =
       game_.change_record({kPageTable, number_key(number), std::move(page)}, WhenFull::kKeep);

@@ -13,7 +13,7 @@ namespace cindertide {
 
 class Game;
 
-struct Deed {
+struct HistoryEntry {
   Tick tick{};
   Author author;
   // The name of the console's command that does the same.
@@ -21,7 +21,7 @@ struct Deed {
   // The material or fluid, if the action has one.
   std::string substance;
 
-  friend bool operator==(const Deed&, const Deed&) = default;
+  friend bool operator==(const HistoryEntry&, const HistoryEntry&) = default;
 };
 
 class History {
@@ -35,7 +35,7 @@ class History {
   // For a command that has just succeeded. One that writes no cell is ignored.
   void note(const Author& author, const Command& command);
   // Newest first.
-  std::vector<Deed> at(MapId map, BlockPos pos, std::size_t most) const;
+  std::vector<HistoryEntry> at(MapId map, BlockPos pos, std::size_t most) const;
 
  private:
   std::uint64_t open_page() const;

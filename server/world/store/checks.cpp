@@ -5,7 +5,7 @@
 #include "server/base/text.h"
 #include "server/world/store/failure.h"
 #include "server/world/store/folder.h"
-#include "server/world/store/rules.h"
+#include "server/world/store/world_definition.h"
 
 namespace cindertide {
 namespace {
@@ -53,7 +53,7 @@ void check_rows(WorldFile& file, DamageLog& damage, const StoreHooks& hooks) {
   const std::vector<CheckpointRow> checkpoints = file.checkpoints();
   if (checkpoints.empty()) throw StoreFailure("it has no checkpoint");
   for (const CheckpointRow& checkpoint : checkpoints) {
-    check(file.rules(checkpoint));
+    check(file.definition(checkpoint));
     check(file.state(checkpoint));
   }
   BatchId last = checkpoints.front().journal;
@@ -65,11 +65,11 @@ void check_rows(WorldFile& file, DamageLog& damage, const StoreHooks& hooks) {
   const CheckpointId newest = checkpoints.back().id;
   file.for_each_version(newest, check);
 
-  const Result<WorldRules> rules =
-      attempt([&] { return decode_rules(file.rules(checkpoints.back()).unsealed()); });
-  if (!rules) return;
+  const Result<WorldDefinition> definition =
+      attempt([&] { return decode_definition(file.definition(checkpoints.back()).unsealed()); });
+  if (!definition) return;
   file.for_each_column(newest, [&](ColumnAddress column) {
-    const MapSpec* map = rules->find_map(column.map);
+    const MapSpec* map = definition->find_map(column.map);
     for (int z = 0; map != nullptr && z < map->height_chunks(); ++z) {
       const StoredRow row = file.chunk({column.map, column.x, column.y, z}, newest);
       if (row.blob.empty()) check(row);

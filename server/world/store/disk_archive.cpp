@@ -38,9 +38,11 @@ UnwrittenColumns::UnwrittenColumns(CheckpointId id, const std::vector<Column>& c
 
 class DiskArchive::Reader {
  public:
-  Reader(std::shared_ptr<WorldFile> file, std::shared_ptr<const WorldRules> rules,
+  Reader(std::shared_ptr<WorldFile> file, std::shared_ptr<const WorldDefinition> definition,
          UnwrittenColumns unwritten)
-      : file_(std::move(file)), rules_(std::move(rules)), unwritten_(std::move(unwritten)) {}
+      : file_(std::move(file)),
+        definition_(std::move(definition)),
+        unwritten_(std::move(unwritten)) {}
 
   Fetched fetch(ColumnAddress address, CheckpointId as_of) {
     {
@@ -48,7 +50,7 @@ class DiskArchive::Reader {
       const auto found = ahead_.find(address);
       if (found != ahead_.end() && found->second.as_of == as_of) return found->second;
     }
-    const MapSpec& map = *rules_->find_map(address.map);
+    const MapSpec& map = *definition_->find_map(address.map);
     Fetched fetched{as_of, {air_column(address, map.height_chunks())}};
     decode(rows_of(fetched.kept.column, as_of), map, fetched);
     return fetched;
@@ -88,7 +90,7 @@ class DiskArchive::Reader {
   }
 
   void decode(const std::vector<StoredRow>& rows, const MapSpec& map, Fetched& fetched) const {
-    const Catalog& catalog = rules_->catalog;
+    const Catalog& catalog = definition_->catalog;
     Column& column = fetched.kept.column;
     for (std::size_t z = 0; z < column.chunks.size(); ++z) {
       try {
@@ -107,18 +109,19 @@ class DiskArchive::Reader {
   }
 
   std::shared_ptr<WorldFile> file_;
-  std::shared_ptr<const WorldRules> rules_;
+  std::shared_ptr<const WorldDefinition> definition_;
   std::mutex memory_mutex_;
   UnwrittenColumns unwritten_;
   HashMap<ColumnAddress, Fetched> ahead_;
 };
 
-DiskArchive::DiskArchive(std::shared_ptr<WorldFile> file, std::shared_ptr<const WorldRules> rules,
-                         CheckpointId as_of, DamageLog& damage, UnwrittenColumns unwritten)
+DiskArchive::DiskArchive(std::shared_ptr<WorldFile> file,
+                         std::shared_ptr<const WorldDefinition> definition, CheckpointId as_of,
+                         DamageLog& damage, UnwrittenColumns unwritten)
     : as_of_(as_of), damage_(damage) {
   if (as_of != 0) file->for_each_column(as_of, [this](ColumnAddress address) { index(address); });
   for (const auto& [address, rows] : unwritten.rows) index(address);
-  reader_ = std::make_shared<Reader>(std::move(file), std::move(rules), std::move(unwritten));
+  reader_ = std::make_shared<Reader>(std::move(file), std::move(definition), std::move(unwritten));
 }
 
 void DiskArchive::index(ColumnAddress address) { tiles_[tile_of(address)] |= bit_of(address); }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "server/world/store/reporting.h"
-#include "server/world/store/rules.h"
+#include "server/world/store/world_definition.h"
 #include "sim/tick/column_archive.h"
 
 namespace cindertide {
@@ -25,7 +25,7 @@ struct UnwrittenColumns {
 class DiskArchive final : public ColumnArchive {
  public:
   // It reads columns under the file's mutex. `damage` must outlive the archive.
-  DiskArchive(std::shared_ptr<WorldFile> file, std::shared_ptr<const WorldRules> rules,
+  DiskArchive(std::shared_ptr<WorldFile> file, std::shared_ptr<const WorldDefinition> definition,
               CheckpointId as_of, DamageLog& damage, UnwrittenColumns unwritten);
 
   bool contains(ColumnAddress address) const override;

@@ -44,14 +44,14 @@ void Playback::fail_corrupt(const CheckpointRow& checkpoint) const {
                      " is corrupt, and no earlier one leads to it: restore a backup");
 }
 
-void Playback::build(WorldRules rules, const CheckpointRow& checkpoint,
+void Playback::build(WorldDefinition definition, const CheckpointRow& checkpoint,
                      UnwrittenColumns unwritten) {
-  rules.rules_version = kRulesVersion;
-  rules.generator_version = kGeneratorVersion;
-  rules.simulation.fluid.simd = simd_;
-  world_ = {std::make_shared<const WorldRules>(std::move(rules)), checkpoint};
-  const WorldRules& built = *world_.rules;
-  world_.archive = std::make_unique<DiskArchive>(file_, world_.rules, checkpoint.id, damage_,
+  definition.rules_version = kRulesVersion;
+  definition.generator_version = kGeneratorVersion;
+  definition.simulation.fluid.simd = simd_;
+  world_ = {std::make_shared<const WorldDefinition>(std::move(definition)), checkpoint};
+  const WorldDefinition& built = *world_.definition;
+  world_.archive = std::make_unique<DiskArchive>(file_, world_.definition, checkpoint.id, damage_,
                                                  std::move(unwritten));
   world_.simulation = std::make_unique<Simulation>(built.catalog, built.maps, built.simulation,
                                                    pool_, world_.archive.get());
@@ -70,7 +70,7 @@ void Playback::read_records() {
   });
 }
 
-void Playback::start_new(WorldRules rules) { build(std::move(rules), {}); }
+void Playback::start_new(WorldDefinition definition) { build(std::move(definition), {}); }
 
 void Playback::start_before(Tick tick) {
   const std::vector<CheckpointRow> all = file_->checkpoints();
@@ -88,16 +88,17 @@ void Playback::start_before(Tick tick) {
 }
 
 bool Playback::try_start(const CheckpointRow& checkpoint) {
-  const std::optional<WorldRules> rules = decoded(file_->rules(checkpoint), damage_, decode_rules);
-  if (!rules) return false;
+  const std::optional<WorldDefinition> definition =
+      decoded(file_->definition(checkpoint), damage_, decode_definition);
+  if (!definition) return false;
   const auto snapshot = decoded(file_->state(checkpoint), damage_, [&](const std::string& bytes) {
-    return decode_snapshot(bytes, rules->catalog, rules->catalog);
+    return decode_snapshot(bytes, definition->catalog, definition->catalog);
   });
   if (!snapshot) return false;
-  build(*rules, checkpoint);
+  build(*definition, checkpoint);
   require(world_.simulation->restore(*snapshot));
   read_records();
-  note_versions(*rules);
+  note_versions(*definition);
   if (world_.simulation->hash() != checkpoint.hash) {
     differ("the checkpoint does not have its recorded hash");
     world_.simulation->reconcile();
@@ -105,31 +106,33 @@ bool Playback::try_start(const CheckpointRow& checkpoint) {
   return true;
 }
 
-void Playback::note_versions(const WorldRules& rules) {
-  const bool other_land = rules.generator_version != kGeneratorVersion &&
-                          std::ranges::any_of(rules.maps, [](const MapSpec& map) {
+void Playback::note_versions(const WorldDefinition& definition) {
+  const bool other_land = definition.generator_version != kGeneratorVersion &&
+                          std::ranges::any_of(definition.maps, [](const MapSpec& map) {
                             return map.generator != GeneratorKind::kVoid;
                           });
-  checking_ = rules.rules_version == kRulesVersion && !other_land;
+  checking_ = definition.rules_version == kRulesVersion && !other_land;
   if (checking_ || std::exchange(met_other_rules_, true)) return;
   hooks_.log(LogLevel::kWarning,
-             "the world was saved under rules version " + to_string(rules.rules_version) +
-                 " and generator version " + to_string(rules.generator_version) +
+             "the world was saved under rules version " + to_string(definition.rules_version) +
+                 " and generator version " + to_string(definition.generator_version) +
                  ", and this build has " + to_string(kRulesVersion) + " and " +
                  to_string(kGeneratorVersion) + ": its journal is applied without hash checks" +
                  (other_land ? ", and land that nothing has changed is generated anew" : ""));
 }
 
-void Playback::start_under(WorldRules rules, RestoredWorld old, UnwrittenColumns unwritten) {
-  const WorldRules& saved = *old.rules;
+void Playback::start_under(WorldDefinition definition, RestoredWorld old,
+                           UnwrittenColumns unwritten) {
+  const WorldDefinition& saved = *old.definition;
   const SimulationSnapshot snapshot =
-      decode_snapshot(encode_snapshot(old.simulation->save()), saved.catalog, rules.catalog);
+      decode_snapshot(encode_snapshot(old.simulation->save()), saved.catalog, definition.catalog);
   const std::uint64_t hash = old.simulation->hash();
   old.simulation.reset();
-  check_materials(old, unwritten, rules.catalog);
-  const bool same_behaviour = saved.catalog == rules.catalog &&
-                              saved.simulation.fluid.levelling == rules.simulation.fluid.levelling;
-  build(std::move(rules), old.checkpoint, std::move(unwritten));
+  check_materials(old, unwritten, definition.catalog);
+  const bool same_behaviour =
+      saved.catalog == definition.catalog &&
+      saved.simulation.fluid.levelling == definition.simulation.fluid.levelling;
+  build(std::move(definition), old.checkpoint, std::move(unwritten));
   require(world_.simulation->restore(snapshot));
   world_.records = std::move(old.records);
   world_.unsaved_records = std::move(old.unsaved_records);
@@ -141,7 +144,7 @@ void Playback::check_materials(const RestoredWorld& old, const UnwrittenColumns&
   const auto is_declared = [&](const std::string& name) {
     return wanted.find_material(name).has_value();
   };
-  if (std::ranges::all_of(old.rules->catalog.materials, is_declared, &Material::name)) return;
+  if (std::ranges::all_of(old.definition->catalog.materials, is_declared, &Material::name)) return;
   const auto check = [&](const StoredRow& row) {
     progress_.advance([&] { return "looking for removed materials in " + row.name; });
     const auto names = decoded(row, damage_, materials_in_chunk);
@@ -193,7 +196,7 @@ bool Playback::pass_checkpoints(BatchId before, Tick until) {
 // False if it stopped at `until`.
 bool Playback::play_batch(const StoredRow& row, Tick until) {
   const auto batch = decoded(row, damage_, [&](const std::string& bytes) {
-    return decode_batch(bytes, world_.rules->catalog);
+    return decode_batch(bytes, world_.definition->catalog);
   });
   if (!batch) {
     differ(row.name + " is corrupt, and what it held is lost");

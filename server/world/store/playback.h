@@ -14,7 +14,7 @@ namespace cindertide {
 
 struct RestoredWorld {
   // With this build's versions.
-  std::shared_ptr<const WorldRules> rules;
+  std::shared_ptr<const WorldDefinition> definition;
   CheckpointRow checkpoint;
   std::unique_ptr<DiskArchive> archive;
   std::unique_ptr<Simulation> simulation;
@@ -43,14 +43,14 @@ class Playback {
            DamageLog& damage);
 
   // One of these four comes first.
-  void start_new(WorldRules rules);
+  void start_new(WorldDefinition definition);
   // At the newest sound checkpoint from before that tick, or failing that the oldest sound one.
   void start_before(Tick tick);
   // As if there were no later checkpoint. False if this one is corrupt.
   bool start_only_from(const CheckpointRow& checkpoint) { return try_start(checkpoint); }
   // Where `old` is, under other rules. `unwritten` has its columns that differ from the file's.
   // Throws if it holds what the rules do not declare.
-  void start_under(WorldRules rules, RestoredWorld old, UnwrittenColumns unwritten);
+  void start_under(WorldDefinition definition, RestoredWorld old, UnwrittenColumns unwritten);
 
   // To the journal's end, or until the world reaches that tick: before any command given at it.
   void play(std::optional<Tick> until = std::nullopt);
@@ -64,11 +64,12 @@ class Playback {
   bool met_other_rules() const { return met_other_rules_; }
 
  private:
-  void build(WorldRules rules, const CheckpointRow& checkpoint, UnwrittenColumns unwritten = {});
+  void build(WorldDefinition definition, const CheckpointRow& checkpoint,
+             UnwrittenColumns unwritten = {});
   void read_records();
   [[noreturn]] void fail_corrupt(const CheckpointRow& checkpoint) const;
   bool try_start(const CheckpointRow& checkpoint);
-  void note_versions(const WorldRules& rules);
+  void note_versions(const WorldDefinition& definition);
   void check_materials(const RestoredWorld& old, const UnwrittenColumns& unwritten,
                        const Catalog& wanted);
   bool pass_checkpoints(BatchId before, Tick until);

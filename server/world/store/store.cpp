@@ -50,7 +50,7 @@ void Store::load(const WorldSettings& settings, ThreadPool& pool) {
   if (file_.is_new()) {
     damage_ = std::make_unique<DamageLog>(hooks_, std::vector<StoredRow>());
     Playback playback(file_.reader(), pool, simd, hooks_, *damage_);
-    playback.start_new(rules_of(settings));
+    playback.start_new(definition_of(settings));
     adopt(std::move(playback.world()));
     needs_fresh_start_ = true;
     return;
@@ -58,7 +58,7 @@ void Store::load(const WorldSettings& settings, ThreadPool& pool) {
   Recovery recovery = recover(file_.reader(), pool, simd, hooks_);
   damage_ = std::move(recovery.damage);
   Playback& playback = *recovery.playback;
-  WorldRules rules = revised_rules(*playback.world().rules, settings);
+  WorldDefinition definition = revised_definition(*playback.world().definition, settings);
   const bool has_played = playback.has_played();
   adopt(std::move(playback.world()));
   open_.id = file_.reader()->last_batch();
@@ -66,8 +66,8 @@ void Store::load(const WorldSettings& settings, ThreadPool& pool) {
   hooks_.log(LogLevel::kInfo, "opened the world in " + printable(folder_.string()) + " at tick " +
                                   std::to_string(raw(tick())) +
                                   (has_played ? ", by replaying its journal" : ""));
-  if (encode_rules(rules) != encode_rules(*world_.rules)) {
-    change_rules(std::move(rules), playback);
+  if (encode_definition(definition) != encode_definition(*world_.definition)) {
+    change_definition(std::move(definition), playback);
   } else if (has_played || needs_fresh_start_ || recovery.rebuilt || !damage_->empty()) {
     checkpoint();
   }
@@ -91,11 +91,11 @@ void Store::adopt(RestoredWorld world) {
 }
 
 // One checkpoint ends the old rules, and another starts the new. Neither need be written yet.
-void Store::change_rules(WorldRules rules, Playback& playback) {
+void Store::change_definition(WorldDefinition definition, Playback& playback) {
   CheckpointJob last = capture();
-  UnwrittenColumns unwritten(last.row.id, last.columns, last.rules->catalog);
+  UnwrittenColumns unwritten(last.row.id, last.columns, last.definition->catalog);
   writer_->add(std::move(last));
-  playback.start_under(std::move(rules), std::move(world_), std::move(unwritten));
+  playback.start_under(std::move(definition), std::move(world_), std::move(unwritten));
   world_ = std::move(playback.world());
   simulation_ = world_.simulation.get();
   hooks_.log(LogLevel::kInfo, "the config's rules differ from those saved, and apply from now");
@@ -260,7 +260,7 @@ CheckpointJob Store::capture() {
                       .journal = open_.id,
                       .hash = simulation_->hash(),
                       .fresh = std::exchange(needs_fresh_start_, false)};
-  CheckpointJob job{last_checkpoint_, mark_, world_.rules, simulation_->save()};
+  CheckpointJob job{last_checkpoint_, mark_, world_.definition, simulation_->save()};
   job.columns = changed_columns(job.snapshot, job.row.id);
   job.records = std::exchange(world_.unsaved_records, {});
   open_.batch.tick = tick();

@@ -79,7 +79,7 @@ class Store {
         const StoreHooks& hooks);
   void load(const WorldSettings& settings, ThreadPool& pool);
   void adopt(RestoredWorld world);
-  void change_rules(WorldRules rules, Playback& playback);
+  void change_definition(WorldDefinition definition, Playback& playback);
   CheckpointJob capture();
   void append(JournalEntry entry);
   void seal_batch();

@@ -148,7 +148,9 @@ StoredRow WorldFile::part_of(const CheckpointRow& checkpoint, const std::string&
       0, true};
 }
 
-StoredRow WorldFile::rules(const CheckpointRow& checkpoint) { return part_of(checkpoint, "rules"); }
+StoredRow WorldFile::definition(const CheckpointRow& checkpoint) {
+  return part_of(checkpoint, "rules");
+}
 StoredRow WorldFile::state(const CheckpointRow& checkpoint) { return part_of(checkpoint, "state"); }
 
 StoredRow WorldFile::summary(ColumnAddress column, CheckpointId as_of) {
@@ -282,9 +284,9 @@ std::size_t WorldFile::put_record(const std::string& table, const std::string& k
   return (2 * (table.size() + key.size())) + blob.size() + kRowOverheadBytes;
 }
 
-std::size_t WorldFile::put_checkpoint(CheckpointRow row, std::string_view rules,
+std::size_t WorldFile::put_checkpoint(CheckpointRow row, std::string_view definition,
                                       std::string_view state) {
-  const std::string rules_blob = seal(rules, place_of(row));
+  const std::string rules_blob = seal(definition, place_of(row));
   const std::string state_blob = seal(state, place_of(row));
   const std::size_t added = rules_blob.size() + state_blob.size() + kRowOverheadBytes;
   database_.run("REPLACE INTO checkpoints VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?)", row.id, raw(row.tick),

@@ -72,7 +72,7 @@ class WorldFile {
 
   // Oldest first.
   std::vector<CheckpointRow> checkpoints();
-  StoredRow rules(const CheckpointRow& checkpoint);
+  StoredRow definition(const CheckpointRow& checkpoint);
   StoredRow state(const CheckpointRow& checkpoint);
   // A row that is missing has no blob.
   StoredRow summary(ColumnAddress column, CheckpointId as_of);
@@ -100,7 +100,8 @@ class WorldFile {
   std::size_t put_record(const std::string& table, const std::string& key, CheckpointId checkpoint,
                          const std::optional<std::string>& value);
   // This is what makes the checkpoint's other rows count.
-  std::size_t put_checkpoint(CheckpointRow row, std::string_view rules, std::string_view state);
+  std::size_t put_checkpoint(CheckpointRow row, std::string_view definition,
+                             std::string_view state);
   // Keeps a copy for good.
   void set_aside(const StoredRow& row);
 

@@ -18,7 +18,7 @@ constexpr std::size_t kRecordsPerSlice = 1024;
 constexpr std::size_t kCheckpointsDroppedAtOnce = 4;
 
 std::size_t put_column(WorldFile& file, const Column& column, const CheckpointJob& job) {
-  const Catalog& catalog = job.rules->catalog;
+  const Catalog& catalog = job.definition->catalog;
   std::size_t bytes = file.put_summary(column.address, job.row.id, encode_summary(column, catalog));
   for (const Chunk& chunk : column.chunks) {
     bytes += file.put_chunk(chunk.address, job.row.id, encode_chunk(chunk, catalog));
@@ -235,7 +235,8 @@ Status Writer::write_checkpoint(Lock& lock) {
     if (!is_last) return;
     CheckpointRow row = job.row;
     row.bytes += static_cast<std::int64_t>(bytes) + journal_bytes_since_checkpoint_;
-    bytes += file.put_checkpoint(row, encode_rules(*job.rules), encode_snapshot(job.snapshot));
+    bytes +=
+        file.put_checkpoint(row, encode_definition(*job.definition), encode_snapshot(job.snapshot));
   });
   if (!done) return done;
   job.begun = true;

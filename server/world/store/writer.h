@@ -13,8 +13,8 @@
 
 #include "server/world/store/journal.h"
 #include "server/world/store/live_file.h"
-#include "server/world/store/rules.h"
 #include "server/world/store/saving.h"
+#include "server/world/store/world_definition.h"
 
 namespace cindertide {
 
@@ -28,7 +28,7 @@ struct BatchJob {
 struct CheckpointJob {
   CheckpointRow row;
   SaveMark mark{};
-  std::shared_ptr<const WorldRules> rules;
+  std::shared_ptr<const WorldDefinition> definition;
   SimulationSnapshot snapshot;
   // These two are emptied as they are written.
   std::vector<Column> columns;

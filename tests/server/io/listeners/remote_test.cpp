@@ -137,9 +137,9 @@ TEST_F(Remote, RconPagesALongReplyBetweenLinesAndCharacters) {
   const auto peer = rcon();
   peer->write(encoded({1, 3, "open sesame"}) + encoded({2, 2, "long"}));
   read_packet(*peer);
-  std::shared_ptr<Errand> errand;
-  ASSERT_TRUE(eventually([&] { return (errand = rig_.listeners->commands().take()) != nullptr; }));
-  errand->answer({text});
+  std::shared_ptr<RemoteCommand> command;
+  ASSERT_TRUE(eventually([&] { return (command = rig_.listeners->commands().take()) != nullptr; }));
+  command->answer({text});
   std::string joined;
   for (bool more = true; more; peer->write(encoded({3, 2, "MORE"}))) {
     std::string page = read_packet(*peer).body;
@@ -215,12 +215,12 @@ TEST(Api, ATokenFromAnotherMachineNeedsTlsUnlessPlaintextIsAllowed) {
   const auto runs = [](const Caller& caller, bool allow_plaintext) {
     Refusals refusals;
     LoginGuard guard("the-token", allow_plaintext, refusals);
-    CommandDesk desk([] { return true; }, [] {});
+    CommandQueue queue([] { return true; }, [] {});
     const HttpResponse response =
-        command_route(guard, desk)
+        command_route(guard, queue)
             .respond({.headers = {{"authorization", "Bearer the-token"}}, .body = "help"}, caller);
     EXPECT_EQ(response.status == 403, refusals[Refusal::kLoginPlaintext] == 1);
-    return desk.take() != nullptr;
+    return queue.take() != nullptr;
   };
   EXPECT_FALSE(runs({kStranger}, false));
   EXPECT_TRUE(runs({kStranger}, true));
@@ -274,12 +274,12 @@ TEST_F(Remote, TheServersOwnFilesCannotBeNamedEvenInsideTheFolder) {
   const auto reply = [&](const std::filesystem::path& data, const std::string& file) {
     const AdminSettings admin =
         load_settings({.config_file = config, .data_folder = data})->listeners.admin;
-    const auto errand =
-        std::make_shared<Errand>("picture " + file + " 0 0 7 7", ReplyStyle::kText, "test", [] {});
-    EXPECT_TRUE(rig_.listeners->commands().submit(errand));
+    const auto command = std::make_shared<RemoteCommand>("picture " + file + " 0 0 7 7",
+                                                         ReplyStyle::kText, "test", [] {});
+    EXPECT_TRUE(rig_.listeners->commands().submit(command));
     RemoteConsole(game_, {}, admin, rig_.listeners->commands(), [](const std::string&) {
     }).run_next();
-    return errand->take_reply().value().text;
+    return command->take_reply().value().text;
   };
   ASSERT_THAT(post("fill 0 0 0 7 7 0 stone"), has_status(200));
   for (const char* file : {"server.toml", "key", "alias", "in/world.db", "./in", "rules.lua"}) {

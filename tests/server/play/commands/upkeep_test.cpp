@@ -117,7 +117,7 @@ TEST_F(Upkeep, HistoryListsWhatCoveredABlockNewestFirst) {
 TEST_F(Upkeep, HistoryAgreesWithAPlainListAcrossPagesAndRestartsAndStaysBounded) {
   constexpr std::size_t kKept = 3 * History::kPageEntries;
   std::optional<History> history(std::in_place, *game_, kKept);
-  std::deque<std::pair<Box, Deed>> twin;
+  std::deque<std::pair<Box, HistoryEntry>> twin;
   std::mt19937 random(7);
   const auto corner = [&] {
     return BlockPos{65530 + static_cast<int>(random() % 6), 253 + static_cast<int>(random() % 6),
@@ -128,10 +128,10 @@ TEST_F(Upkeep, HistoryAgreesWithAPlainListAcrossPagesAndRestartsAndStaysBounded)
     const Box box = Box::between(corner(), corner());
     const Author author{"player", "n" + std::to_string(count), std::string(count % 256, 'i')};
     history->note(author, command::Fill{{}, box, {}});
-    twin.emplace_front(box, Deed{{}, author, "fill", "air"});
+    twin.emplace_front(box, HistoryEntry{{}, author, "fill", "air"});
     if (count % 61 != 0) continue;
     const BlockPos pos = corner();
-    const std::vector<Deed> found = history->at({}, pos, SIZE_MAX);
+    const std::vector<HistoryEntry> found = history->at({}, pos, SIZE_MAX);
     std::size_t matched = 0;
     for (std::size_t age = 0; age < twin.size(); ++age) {
       if (!twin[age].first.contains(pos) || (age >= kKept && matched == found.size())) continue;

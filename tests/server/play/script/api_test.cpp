@@ -113,7 +113,7 @@ TEST_F(Api, HelpLeavesOutABuiltInCommandThatIsReplaced) {
 TEST_F(Api, AScriptThatDoesNotLoadIsNoScript) {
   start("ct.on('chat', print)\nnot Lua");
   EXPECT_THAT(errors(), ElementsAre(HasSubstr("does not load: game.lua:2:")));
-  EXPECT_EQ(net_.game().rules(), nullptr);
+  EXPECT_EQ(net_.game().script(), nullptr);
 }
 
 TEST_F(Api, KeysComeInPages) {

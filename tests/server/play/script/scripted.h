@@ -66,7 +66,7 @@ class ScriptedGame {
   FakeNetwork net_;
   std::vector<std::string> printed_;
   std::vector<std::string> errors_;
-  std::unique_ptr<Rules> rules_;
+  std::unique_ptr<GameScript> rules_;
 };
 
 class ScriptTest : public testing::Test, protected ScriptedGame {

@@ -4,7 +4,7 @@
 
 #include "server/play/script/scripts.h"
 #include "server/play/session/places.h"
-#include "server/play/transfer/harbour.h"
+#include "server/play/transfer/transfer_context.h"
 #include "server/world/game/history.h"
 #include "server/world/game/roster.h"
 #include "tests/server/world/store/saved_game.h"
@@ -50,7 +50,7 @@ fs::path this_builds_fixture() {
          ("format-" + std::to_string(kFormatVersion) + "-rules-" + std::to_string(kRulesVersion));
 }
 
-std::unique_ptr<Rules> start_keeping(SavedGame& game) {
+std::unique_ptr<GameScript> start_keeping(SavedGame& game) {
   ScriptSettings settings = game.settings().script;
   settings.path = game.write("keep.lua", kKeepingScript);
   return must(start_script(*game, settings, game.hooks().log));
@@ -116,7 +116,7 @@ void use_every_table(SavedGame& game, const Half& half) {
 
 // It ends in mid-flood, in mid-search, and with gas about to go off.
 void play_half(SavedGame& game, const Half& half) {
-  const std::unique_ptr<Rules> rules = start_keeping(game);
+  const std::unique_ptr<GameScript> rules = start_keeping(game);
   use_every_command(*game, half);
   use_every_table(game, half);
   const auto fill = [&](int low_x, const char* low, int high_x, const char* rest) {
@@ -152,7 +152,7 @@ void expect_every_table(SavedGame& game, const Half& half) {
   const Body back = must(spawn_player(*game, "left-" + name));
   EXPECT_EQ(back.position, (Vec3{half.x + 1.5, 1.5, 1}));
   EXPECT_EQ(back.health, 33);
-  EXPECT_EQ(find_landing(*game, "sent-" + name).value().luggage.health, 5);
+  EXPECT_EQ(find_landing(*game, "sent-" + name).value().player_data.health, 5);
   for (const char* list : {"operators", "allowed", "bans"}) {
     EXPECT_THAT(game.run(list).dump(), testing::HasSubstr(name + '"')) << list;
   }
@@ -221,7 +221,7 @@ TEST(Fixture, OfEveryReleaseHasTheCheckpointThatItWasSavedWith) {
     {
       WorldFile file(world_file_in(game.folder), Access::kWrite);
       const CheckpointRow last = file.checkpoints().back();
-      const Catalog catalog = decode_rules(file.rules(last).unsealed()).catalog;
+      const Catalog catalog = decode_definition(file.definition(last).unsealed()).catalog;
       expect_every_kind_of_row(decode_snapshot(file.state(last).unsealed(), catalog, catalog));
       file.drop_batches_after(last.journal);
     }
@@ -271,7 +271,7 @@ TEST(Fixture, OfEveryReleaseOpensAndPlaysOn) {
     fs::copy(fixture, game.folder);
     EXPECT_THAT(game.verify().problems, testing::IsEmpty());
     game.open();
-    const std::unique_ptr<Rules> rules = start_keeping(game);
+    const std::unique_ptr<GameScript> rules = start_keeping(game);
     EXPECT_EQ(game.run("status")["tick"], kFirstTicks + (2 * kTicksPerHalf));
     for (const Half& half : kHalves) {
       expect_every_command(game, half);

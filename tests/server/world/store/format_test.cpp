@@ -238,17 +238,18 @@ TEST(ChangedMaps, ServeRefusesAWorldThatIsVoidOnlyByTheDefaultOfExecUntilTheGene
 }
 
 // Rewrites the folder as if a build with other versions had saved it.
-void change_versions(const SavedGame& game, std::uint32_t WorldRules::* version) {
+void change_versions(const SavedGame& game, std::uint32_t WorldDefinition::* version) {
   WorldFile file(world_file_in(game.folder), Access::kWrite);
   for (const CheckpointRow& row : file.checkpoints()) {
-    WorldRules rules = decode_rules(file.rules(row).unsealed());
+    WorldDefinition rules = decode_definition(file.definition(row).unsealed());
     --(rules.*version);
-    file.put_checkpoint(row, encode_rules(rules), file.state(row).unsealed());
+    file.put_checkpoint(row, encode_definition(rules), file.state(row).unsealed());
   }
 }
 
 TEST(OlderBuild, ItsJournalIsAppliedWithoutHashChecksAndTheLogSaysSo) {
-  for (const auto version : {&WorldRules::rules_version, &WorldRules::generator_version}) {
+  for (const auto version :
+       {&WorldDefinition::rules_version, &WorldDefinition::generator_version}) {
     SavedGame game;
     game.overrides = {"world.generator=demo"};
     game.open();

@@ -15,7 +15,7 @@
 
 namespace cindertide {
 
-inline constexpr std::size_t kMaxLetterBytes = std::size_t{128} << 10U;
+inline constexpr std::size_t kMaxTransferRequestBytes = std::size_t{128} << 10U;
 
 // Where on the other server.
 struct Destination {
@@ -26,7 +26,7 @@ struct Destination {
 };
 
 // All that a player takes along.
-struct Luggage {
+struct PlayerData {
   double health = 0;
   // As export_player_data gives it.
   std::string script_data;
@@ -41,13 +41,13 @@ struct Trip {
   std::optional<Destination> destination;
   // The source has let go for good. Until then the trip is an offer.
   bool committed = false;
-  Luggage luggage;
+  PlayerData player_data;
 };
 
-struct Letter {
+struct TransferRequest {
   std::string from;
   std::string to;
-  // Of the target's process, as its last reply gave it. A letter from before a restart is void.
+  // Of the target's process, as its last reply gave it. A request from before a restart is void.
   std::string epoch;
   // The reply repeats it.
   std::string nonce;
@@ -65,17 +65,17 @@ struct Verdict {
   std::string reason;
 };
 
-struct LetterReply {
+struct TransferReply {
   std::string epoch;
   std::string nonce;
   // By the trips' ids.
   std::map<std::string, Verdict> verdicts;
 };
 
-std::string seal_letter(std::string_view secret, const Letter& letter);
-Result<Letter> open_letter(std::string_view secret, std::string_view bytes);
-std::string seal_reply(std::string_view secret, const LetterReply& reply);
-Result<LetterReply> open_reply(std::string_view secret, std::string_view bytes);
+std::string seal_request(std::string_view secret, const TransferRequest& request);
+Result<TransferRequest> open_request(std::string_view secret, std::string_view bytes);
+std::string seal_reply(std::string_view secret, const TransferReply& reply);
+Result<TransferReply> open_reply(std::string_view secret, std::string_view bytes);
 
 // For a record.
 std::string encode_trip(const Trip& trip);

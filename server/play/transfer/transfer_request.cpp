@@ -1,4 +1,4 @@
-#include "server/play/transfer/letter.h"
+#include "server/play/transfer/transfer_request.h"
 
 #include <array>
 #include <nlohmann/json.hpp>
@@ -42,7 +42,7 @@ Result<T> from_cbor(std::string_view bytes, T (*read)(const json&)) {
   try {
     return read(json::from_cbor(bytes));
   } catch (const json::exception&) {
-    return Error{"the letter is of another version"};
+    return Error{"the request is of another version"};
   }
 }
 
@@ -61,8 +61,8 @@ json json_of(const Trip& trip) {
     if (const auto& at = trip.destination->position) value["position"] = {at->x, at->y, at->z};
   }
   if (trip.committed) {
-    const std::string& data = trip.luggage.script_data;
-    value["health"] = trip.luggage.health;
+    const std::string& data = trip.player_data.script_data;
+    value["health"] = trip.player_data.health;
     value["data"] = json::binary(std::vector<std::uint8_t>(data.begin(), data.end()));
   }
   return value;
@@ -82,20 +82,20 @@ Trip trip_of(const json& value) {
   trip.committed = value.contains("health");
   if (trip.committed) {
     const auto& data = value.at("data").get_binary();
-    trip.luggage = {value["health"].get<double>(), {data.begin(), data.end()}};
+    trip.player_data = {value["health"].get<double>(), {data.begin(), data.end()}};
   }
   return trip;
 }
 
-Letter letter_of(const json& value) {
+TransferRequest request_of(const json& value) {
   const auto text = [&](const char* key) { return value.at(key).get<std::string>(); };
-  Letter letter{text("from"), text("to"), text("epoch"), text("nonce")};
-  for (const json& trip : value.at("trips")) letter.trips.push_back(trip_of(trip));
-  return letter;
+  TransferRequest request{text("from"), text("to"), text("epoch"), text("nonce")};
+  for (const json& trip : value.at("trips")) request.trips.push_back(trip_of(trip));
+  return request;
 }
 
-LetterReply reply_of(const json& value) {
-  LetterReply reply{value.at("epoch").get<std::string>(), value.at("nonce").get<std::string>()};
+TransferReply reply_of(const json& value) {
+  TransferReply reply{value.at("epoch").get<std::string>(), value.at("nonce").get<std::string>()};
   for (const json& verdict : value.at("verdicts")) {
     reply.verdicts[verdict.at(0).get<std::string>()] = {verdict.at(1).get<Verdict::Kind>(),
                                                         verdict.at(2).get<std::string>()};
@@ -109,21 +109,21 @@ std::string ticket_purpose(std::string_view target) {
 
 }  // namespace
 
-std::string seal_letter(std::string_view secret, const Letter& letter) {
-  json value{{"from", letter.from},
-             {"to", letter.to},
-             {"epoch", letter.epoch},
-             {"nonce", letter.nonce},
+std::string seal_request(std::string_view secret, const TransferRequest& request) {
+  json value{{"from", request.from},
+             {"to", request.to},
+             {"epoch", request.epoch},
+             {"nonce", request.nonce},
              {"trips", json::array()}};
-  for (const Trip& trip : letter.trips) value["trips"].push_back(json_of(trip));
-  return sign(secret, "cindertide letter", cbor_of(value));
+  for (const Trip& trip : request.trips) value["trips"].push_back(json_of(trip));
+  return sign(secret, "cindertide request", cbor_of(value));
 }
 
-Result<Letter> open_letter(std::string_view secret, std::string_view bytes) {
-  return open_signed(secret, "cindertide letter", bytes, letter_of);
+Result<TransferRequest> open_request(std::string_view secret, std::string_view bytes) {
+  return open_signed(secret, "cindertide request", bytes, request_of);
 }
 
-std::string seal_reply(std::string_view secret, const LetterReply& reply) {
+std::string seal_reply(std::string_view secret, const TransferReply& reply) {
   json value{{"epoch", reply.epoch}, {"nonce", reply.nonce}, {"verdicts", json::array()}};
   for (const auto& [id, verdict] : reply.verdicts) {
     value["verdicts"].push_back(json::array({id, verdict.kind, verdict.reason}));
@@ -131,7 +131,7 @@ std::string seal_reply(std::string_view secret, const LetterReply& reply) {
   return sign(secret, "cindertide reply", cbor_of(value));
 }
 
-Result<LetterReply> open_reply(std::string_view secret, std::string_view bytes) {
+Result<TransferReply> open_reply(std::string_view secret, std::string_view bytes) {
   return open_signed(secret, "cindertide reply", bytes, reply_of);
 }
 

@@ -1,4 +1,4 @@
-#include "server/play/session/edit_rules.h"
+#include "server/play/session/edit_checks.h"
 
 #include <algorithm>
 

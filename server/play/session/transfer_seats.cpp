@@ -1,4 +1,4 @@
-#include "server/play/session/crossing.h"
+#include "server/play/session/transfer_seats.h"
 
 #include <algorithm>
 #include <tuple>
@@ -19,10 +19,10 @@ const MapSpec* landing_map(const Game& game, const std::string& identity) {
 Status land(Game& game, const Body& body, const std::string& identity) {
   const std::optional<Trip> trip = find_landing(game, identity);
   if (!trip) return Ok{};
-  if (Status imported = import_player_data(game, body.id, trip->luggage.script_data); !imported)
+  if (Status imported = import_player_data(game, body.id, trip->player_data.script_data); !imported)
     return imported;
   // Neither is worth keeping a player out for.
-  std::ignore = game.submit(command::SetHealth{body.id, trip->luggage.health});
+  std::ignore = game.submit(command::SetHealth{body.id, trip->player_data.health});
   if (const std::optional<Vec3> point = trip->destination.value_or(Destination{}).position) {
     std::ignore = game.submit(command::Teleport{body.id, body.map, *point});
   }
@@ -30,22 +30,22 @@ Status land(Game& game, const Body& body, const std::string& identity) {
   return Ok{};
 }
 
-std::size_t Crossing::free_seats() const {
-  return stage_.settings.max_players - std::min(stage_.settings.max_players, seats_.size());
+std::size_t TransferSeats::free_seats() const {
+  return context_.settings.max_players - std::min(context_.settings.max_players, seats_.size());
 }
 
-bool Crossing::is_seated(const std::string& identity) const {
+bool TransferSeats::is_seated(const std::string& identity) const {
   return seats_.find_identity(identity) != nullptr;
 }
 
-bool Crossing::send_away(EntityId player, const message::Transfer& transfer) {
+bool TransferSeats::send_away(EntityId player, const message::Transfer& transfer) {
   const Seat* seat = seats_.find(player);
   if (seat == nullptr || seat->session == nullptr || seat->session->link().ending()) return false;
   seat->session->send_away(transfer);
   return true;
 }
 
-Seating::Remains Crossing::unseat(const std::string& identity) {
+Seating::Remains TransferSeats::unseat(const std::string& identity) {
   Seat* seat = seats_.find_identity(identity);
   if (seat == nullptr) return {};
   if (seat->session != nullptr) {
@@ -53,8 +53,8 @@ Seating::Remains Crossing::unseat(const std::string& identity) {
     seat->session->release_player();
   }
   seat->player.take_leave();
-  Remains remains{seat->resume_key, export_player_data(stage_.game, seat->player.entity())};
-  forget_player_data(stage_.game, seat->player.entity());
+  Remains remains{seat->resume_key, export_player_data(context_.game, seat->player.entity())};
+  forget_player_data(context_.game, seat->player.entity());
   seats_.remove(*seat);
   return remains;
 }

@@ -1,4 +1,4 @@
-#include "server/config/origin.h"
+#include "server/config/url.h"
 
 #include <arpa/inet.h>
 

@@ -1,4 +1,4 @@
-#include "server/play/transfer/harbour.h"
+#include "server/play/transfer/transfer_context.h"
 
 #include <tuple>
 

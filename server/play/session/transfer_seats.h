@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/play/session/seats.h"
-#include "server/play/transfer/harbour.h"
+#include "server/play/transfer/transfer_context.h"
 
 namespace cindertide {
 
@@ -11,9 +11,9 @@ const MapSpec* landing_map(const Game& game, const std::string& identity);
 // Gives a new body in the roster whatever its player brought. After a failure, that is still kept.
 Status land(Game& game, const Body& body, const std::string& identity);
 
-class Crossing : public Seating {
+class TransferSeats : public Seating {
  public:
-  Crossing(Stage& stage, Seats& seats) : stage_(stage), seats_(seats) {}
+  TransferSeats(SessionContext& context, Seats& seats) : context_(context), seats_(seats) {}
 
   std::size_t free_seats() const override;
   bool is_seated(const std::string& identity) const override;
@@ -21,7 +21,7 @@ class Crossing : public Seating {
   Remains unseat(const std::string& identity) override;
 
  private:
-  Stage& stage_;
+  SessionContext& context_;
   Seats& seats_;
 };
 

@@ -1,4 +1,4 @@
-#include "server/world/store/rules.h"
+#include "server/world/store/world_definition.h"
 
 #include <algorithm>
 
@@ -56,7 +56,7 @@ void check_unchanged(const MapSpec& saved, const MapSpec& declared, const WorldS
   });
 }
 
-std::vector<MapSpec> revised_maps(const WorldRules& saved, const WorldSettings& settings) {
+std::vector<MapSpec> revised_maps(const WorldDefinition& saved, const WorldSettings& settings) {
   std::vector<MapSpec> maps = saved.maps;
   for (const MapSpec& declared : settings.maps) {
     const auto found = std::ranges::find(maps, declared.id, &MapSpec::id);
@@ -84,44 +84,45 @@ bool generator_defaults_to(const WorldSettings& settings, GeneratorKind generato
 
 }  // namespace
 
-const MapSpec* WorldRules::find_map(MapId id) const {
+const MapSpec* WorldDefinition::find_map(MapId id) const {
   const auto found = std::ranges::find(maps, id, &MapSpec::id);
   return found == maps.end() ? nullptr : &*found;
 }
 
-std::string encode_rules(WorldRules rules) {
-  rules.simulation.fluid.simd = true;
-  return to_bytes(rules);
+std::string encode_definition(WorldDefinition definition) {
+  definition.simulation.fluid.simd = true;
+  return to_bytes(definition);
 }
 
-WorldRules decode_rules(std::string_view bytes) {
+WorldDefinition decode_definition(std::string_view bytes) {
   // The second reading checks the catalog's ids against the catalog itself.
-  const Catalog catalog = from_bytes<WorldRules>(bytes).catalog;
+  const Catalog catalog = from_bytes<WorldDefinition>(bytes).catalog;
   const Renumbering ids(catalog, catalog);
-  return from_bytes<WorldRules>(bytes, &ids);
+  return from_bytes<WorldDefinition>(bytes, &ids);
 }
 
-WorldRules rules_of(const WorldSettings& settings) {
+WorldDefinition definition_of(const WorldSettings& settings) {
   return {.catalog = settings.catalog,
           .maps = settings.maps,
           .simulation = settings.simulation,
           .void_by_default = generator_defaults_to(settings, GeneratorKind::kVoid)};
 }
 
-WorldRules revised_rules(const WorldRules& saved, const WorldSettings& settings) {
+WorldDefinition revised_definition(const WorldDefinition& saved, const WorldSettings& settings) {
   if (saved.void_by_default && generator_defaults_to(settings, GeneratorKind::kDemo)) {
     throw StoreFailure(
         "the world was made by exec with no world.generator, so it is void, where serve would have "
         "made the demo terrain. To serve it as it is, give --set world.generator=void once. For "
         "terrain, let serve make a new --data folder before exec opens it");
   }
-  WorldRules rules{.catalog = in_saved_order(settings.catalog, saved.catalog),
-                   .maps = revised_maps(saved, settings),
-                   .simulation = settings.simulation,
-                   .void_by_default = saved.void_by_default &&
-                                      generator_defaults_to(settings, GeneratorKind::kVoid)};
-  for (const MapSpec& map : rules.maps) require(check_generator(rules.catalog, map));
-  return rules;
+  WorldDefinition definition{
+      .catalog = in_saved_order(settings.catalog, saved.catalog),
+      .maps = revised_maps(saved, settings),
+      .simulation = settings.simulation,
+      .void_by_default =
+          saved.void_by_default && generator_defaults_to(settings, GeneratorKind::kVoid)};
+  for (const MapSpec& map : definition.maps) require(check_generator(definition.catalog, map));
+  return definition;
 }
 
 std::string encode_snapshot(const SimulationSnapshot& snapshot) { return to_bytes(snapshot); }

@@ -1,4 +1,4 @@
-// Carries the letters of transfers between servers, by HTTP.
+// Carries the requests of transfers between servers, by HTTP.
 #pragma once
 
 #include <functional>
@@ -16,25 +16,25 @@ namespace cindertide {
 
 inline constexpr const char* kTransferPath = "/api/transfer";
 
-// Where letters that have come wait for the world's thread.
+// Where requests that have come wait for the world's thread.
 class Inbox {
  public:
-  // Only a letter that is signed with the secret waits. `is_ready` is called on the network's
+  // Only a request that is signed with the secret waits. `is_ready` is called on the network's
   // thread.
   Route route(std::string secret, std::function<bool()> is_ready);
   void deliver(Transfers& transfers);
 
  private:
-  struct Errand;
+  struct Exchange;
 
   std::mutex mutex_;
-  std::vector<std::shared_ptr<Errand>> waiting_;
+  std::vector<std::shared_ptr<Exchange>> waiting_;
 };
 
 // For the world's thread, which it never holds up, except for a few seconds at its end.
-class Courier {
+class TransferSender {
  public:
-  // Hands over the answers that have come, and sends the letters that are due.
+  // Hands over the answers that have come, and sends the requests that are due.
   void exchange(Transfers& transfers);
 
  private:

@@ -11,7 +11,7 @@
 
 namespace cindertide {
 
-struct WorldRules {
+struct WorldDefinition {
   std::uint32_t rules_version = kRulesVersion;
   std::uint32_t generator_version = kGeneratorVersion;
   Catalog catalog;
@@ -24,13 +24,13 @@ struct WorldRules {
 };
 
 // It leaves out sim.simd, which changes no result.
-std::string encode_rules(WorldRules rules);
-WorldRules decode_rules(std::string_view bytes);
+std::string encode_definition(WorldDefinition definition);
+WorldDefinition decode_definition(std::string_view bytes);
 
-WorldRules rules_of(const WorldSettings& settings);
+WorldDefinition definition_of(const WorldSettings& settings);
 // What a saved world goes on under. It keeps its maps, and the order of its catalog. Throws if the
 // settings contradict one of its maps.
-WorldRules revised_rules(const WorldRules& saved, const WorldSettings& settings);
+WorldDefinition revised_definition(const WorldDefinition& saved, const WorldSettings& settings);
 
 std::string encode_snapshot(const SimulationSnapshot& snapshot);
 // Throws if the snapshot holds a fluid or a kind of entity that `wanted` lacks.

@@ -26,12 +26,12 @@ struct OwnCommand {
 using OwnArguments = std::vector<std::pair<std::string, std::string>>;
 
 // Every call comes between steps, and all but observe() may change the game.
-class Rules {
+class GameScript {
  public:
-  Rules() = default;
-  virtual ~Rules() = default;
-  Rules(const Rules&) = delete;
-  Rules& operator=(const Rules&) = delete;
+  GameScript() = default;
+  virtual ~GameScript() = default;
+  GameScript(const GameScript&) = delete;
+  GameScript& operator=(const GameScript&) = delete;
 
   // Each Changes that is sealed.
   virtual void observe(const Changes& changes) = 0;

@@ -12,10 +12,10 @@
 
 namespace cindertide {
 
-class Errand {
+class RemoteCommand {
  public:
-  Errand(std::string command_line, ReplyStyle reply_style, std::string who,
-         std::function<void()> on_answer)
+  RemoteCommand(std::string command_line, ReplyStyle reply_style, std::string who,
+                std::function<void()> on_answer)
       : line(std::move(command_line)),
         style(reply_style),
         sender(std::move(who)),
@@ -36,23 +36,23 @@ class Errand {
   std::optional<Reply> reply_;
 };
 
-// A connection has one errand at a time, so the limits on connections bound the queue.
-class CommandDesk {
+// A connection has one command at a time, so the limits on connections bound the queue.
+class CommandQueue {
  public:
   // Both are called on the thread that submits.
-  CommandDesk(std::function<bool()> is_ready, std::function<void()> on_errand)
-      : is_ready_(std::move(is_ready)), on_errand_(std::move(on_errand)) {}
+  CommandQueue(std::function<bool()> is_ready, std::function<void()> on_command)
+      : is_ready_(std::move(is_ready)), on_command_(std::move(on_command)) {}
 
   // Fails while the server is not ready.
-  Status submit(std::shared_ptr<Errand> errand);
+  Status submit(std::shared_ptr<RemoteCommand> command);
   // The oldest, or null.
-  std::shared_ptr<Errand> take();
+  std::shared_ptr<RemoteCommand> take();
 
  private:
   std::function<bool()> is_ready_;
-  std::function<void()> on_errand_;
+  std::function<void()> on_command_;
   std::mutex mutex_;
-  std::deque<std::shared_ptr<Errand>> waiting_;
+  std::deque<std::shared_ptr<RemoteCommand>> waiting_;
 };
 
 }  // namespace cindertide

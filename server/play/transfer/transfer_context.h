@@ -10,7 +10,7 @@
 #include "protocol/wire/session_messages.h"
 #include "server/base/log.h"
 #include "server/config/fleet_settings.h"
-#include "server/play/transfer/letter.h"
+#include "server/play/transfer/transfer_request.h"
 #include "server/world/game/game.h"
 
 namespace cindertide {
@@ -44,7 +44,7 @@ class Seating {
   virtual Remains unseat(const std::string& identity) = 0;
 };
 
-struct Harbour {
+struct TransferContext {
   Game& game;
   TransferSettings settings;
   Log log;
