@@ -1,5 +1,6 @@
 #include "server/app/bots.h"
 
+#include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
 #include <cstdlib>
@@ -34,17 +35,17 @@ constexpr std::chrono::seconds kUdpWait{1};
 
 Status check(const BotsOptions& options) {
   if (options.count < 1 || options.count > kMaxBots) {
-    return Error{"--count must be from 1 to " + std::to_string(kMaxBots)};
+    return Error{fmt::format("--count must be from 1 to {}", kMaxBots)};
   }
   if (options.mirrors < 0 || options.mirrors > options.count) {
-    return Error{"--mirrors must be from 0 to --count, which is " + std::to_string(options.count)};
+    return Error{fmt::format("--mirrors must be from 0 to --count, which is {}", options.count)};
   }
   if (!(options.seconds >= 0) || options.seconds > kMaxSeconds) {
-    return Error{"--seconds must be from 0 to " + std::to_string(kMaxSeconds)};
+    return Error{fmt::format("--seconds must be from 0 to {}", kMaxSeconds)};
   }
   if (std::min(options.delay_ms, options.jitter_ms) < 0 ||
       std::max(options.delay_ms, options.jitter_ms) > kMaxDelayMs) {
-    return Error{"--delay and --jitter must be from 0 to " + std::to_string(kMaxDelayMs)};
+    return Error{fmt::format("--delay and --jitter must be from 0 to {}", kMaxDelayMs)};
   }
   if (!(options.loss_percent >= 0) || options.loss_percent > 100) {
     return Error{"--loss must be from 0 to 100"};

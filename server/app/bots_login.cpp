@@ -1,5 +1,7 @@
 #include "server/app/bots_login.h"
 
+#include <fmt/core.h>
+
 #include <sstream>
 #include <utility>
 
@@ -19,13 +21,14 @@ Status BotLogins::read_tokens(const std::string& file, int bots) {
   std::istringstream words{std::string(without_bom(*text))};
   for (std::string token; words >> token;) tokens_.push_back(token);
   if (std::cmp_greater_equal(tokens_.size(), bots)) return Ok{};
-  return Error{"--tokens: the file has " + std::to_string(tokens_.size()) +
-               " tokens, and each of the " + std::to_string(bots) + " bots needs its own"};
+  return Error{
+      fmt::format("--tokens: the file has {} tokens, and each of the {} bots needs its own",
+                  tokens_.size(), bots)};
 }
 
 Result<ClientOptions> BotLogins::options_for(int index) const {
   const LoginSettings& login = settings_.login;
-  ClientOptions options{.name = "bot-" + std::to_string(index + 1),
+  ClientOptions options{.name = fmt::format("bot-{}", index + 1),
                         .credential = login.password,
                         .allow_plaintext = settings_.listeners.allow_plaintext};
   const bool can_mint = !login.tokens.secret.empty() || !login.tokens.private_key.empty();

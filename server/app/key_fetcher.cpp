@@ -1,5 +1,6 @@
 #include "server/app/key_fetcher.h"
 
+#include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
 #include "server/base/auth/key_ring.h"
@@ -56,8 +57,8 @@ Result<PublicKeys> KeyFetcher::fetch_keys(const std::stop_token& stop) const {
                                         .stop = stop});
   if (!answer) return answer.error();
   if (answer->status != 200) {
-    return Error{"the answer has status " + std::to_string(answer->status) +
-                 (answer->status / 100 == 3 ? ", and redirects are not followed" : "")};
+    return Error{fmt::format("the answer has status {}{}", answer->status,
+                             answer->status / 100 == 3 ? ", and redirects are not followed" : "")};
   }
   Result<PublicKeys> keys = read_key_set(answer->body, algorithm_);
   if (!keys) return Error{"the answer " + keys.error().message};

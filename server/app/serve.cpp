@@ -1,5 +1,6 @@
 #include "server/app/serve.h"
 
+#include <fmt/core.h>
 #include <spdlog/sinks/base_sink.h>
 #include <spdlog/spdlog.h>
 #include <unistd.h>
@@ -47,7 +48,7 @@ class PatientSink : public spdlog::sinks::base_sink<std::mutex> {
       return;
     }
     if (lost_ > 0) {
-      const std::string notice = std::to_string(std::exchange(lost_, 0)) + " log lines were lost";
+      const std::string notice = fmt::format("{} log lines were lost", std::exchange(lost_, 0));
       write({"", spdlog::level::warn, notice});
     }
     write(message);

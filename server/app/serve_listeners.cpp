@@ -1,5 +1,6 @@
 #include "server/app/serve_listeners.h"
 
+#include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
 #include "server/io/http/page.h"
@@ -16,7 +17,7 @@ std::string address_of_site(const Endpoint& endpoint, bool secure) {
   const std::string place = to_string(endpoint);
   const bool any = place.starts_with("0.0.0.0:") || place.starts_with("[::]:");
   return (secure ? "https://" : "http://") +
-         (any ? "localhost:" + std::to_string(endpoint.port) : place) + "/";
+         (any ? fmt::format("localhost:{}", endpoint.port) : place) + "/";
 }
 
 Result<TlsContext> load_certificate(const TlsSettings& files) {

@@ -1,5 +1,6 @@
 #include "server/app/token.h"
 
+#include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
 #include <cstdlib>
@@ -18,7 +19,7 @@ constexpr std::int64_t kMaxTokenSeconds = std::int64_t{10} * 365 * 24 * 3600;
 int run_token(const Settings& settings, const TokenOptions& options) {
   const Result<std::string> token =
       options.seconds < 1 || options.seconds > kMaxTokenSeconds
-          ? Error{"--seconds must be from 1 to " + std::to_string(kMaxTokenSeconds)}
+          ? Error{fmt::format("--seconds must be from 1 to {}", kMaxTokenSeconds)}
           : mint_token(settings.login.tokens, {options.identity, options.name}, wall_time(),
                        std::chrono::seconds(options.seconds), options.key_id);
   if (!token) {

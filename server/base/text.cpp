@@ -1,5 +1,6 @@
 #include "server/base/text.h"
 
+#include <fmt/core.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -266,7 +267,7 @@ Result<std::string> read_text_file(const std::filesystem::path& path, std::size_
   }
   if (file.bad()) return failure(std::generic_category().message(errno));
   if (text.size() > max_bytes) {
-    return failure("it is over the limit of " + std::to_string(max_bytes) + " bytes");
+    return failure(fmt::format("it is over the limit of {} bytes", max_bytes));
   }
   if (is_wide_text(text)) return failure("it is UTF-16; save it as UTF-8");
   return text;

@@ -1,5 +1,7 @@
 #include "server/config/fleet_settings.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -29,8 +31,9 @@ Result<std::string> read_server_name(const ConfigEntry& entry) {
   if (!text) return text.error();
   std::string name = lower_case(trimmed(*text));
   if (name.size() <= kMaxServerNameBytes && is_made_of(name, kNameLetters)) return name;
-  return entry.error("must be up to " + std::to_string(kMaxServerNameBytes) +
-                     " letters, digits, dots, dashes or underscores, not " + in_quotes(*text));
+  return entry.error(
+      fmt::format("must be up to {} letters, digits, dots, dashes or underscores, not {}",
+                  kMaxServerNameBytes, in_quotes(*text)));
 }
 
 Result<HttpServer> read_place(const ConfigEntry& entry) {
@@ -95,7 +98,7 @@ Status resolve_transfer(TransferSettings& settings, const ConfigDocument& user,
     if (!peer) return peer.error();
     if (!names.insert(peer->name).second) return table.error("name", "is that of another peer");
     if (names.size() > kMaxPeers) {
-      return Error{table.origin + ": over the limit of " + std::to_string(kMaxPeers) + " peers"};
+      return Error{fmt::format("{}: over the limit of {} peers", table.origin, kMaxPeers)};
     }
     if (settings.secret.empty()) return Error{table.origin + ": a [[peer]] needs transfer.secret"};
     if (peer->name != settings.name) settings.peers.push_back(*std::move(peer));

@@ -1,5 +1,7 @@
 #include "server/config/login_settings.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "server/base/auth/key_ring.h"
@@ -62,8 +64,8 @@ Result<PublicKeys> read_public_keys(const std::string& text, TokenAlgorithm algo
   for (std::size_t index = 0; index < keys->size(); ++index) {
     const Status suits = (*keys)[index].suits(algorithm);
     if (suits) continue;
-    return Error{suits.error().message + ", unlike key " + std::to_string(index + 1) +
-                 " of jwt.public_key"};
+    return Error{
+        fmt::format("{}, unlike key {} of jwt.public_key", suits.error().message, index + 1)};
   }
   return keys;
 }

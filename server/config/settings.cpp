@@ -1,5 +1,6 @@
 #include "server/config/settings.h"
 
+#include <fmt/core.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -51,8 +52,7 @@ Field extent_field(std::string_view name, int& target, int most) {
   return field::custom(name, target, [most](const ConfigEntry& entry) -> Result<std::int64_t> {
     auto blocks = read_integer(entry, kChunkEdge, most);
     if (!blocks || *blocks % kChunkEdge == 0) return blocks;
-    return entry.error("must be a multiple of " + std::to_string(kChunkEdge) + ", not " +
-                       std::to_string(*blocks));
+    return entry.error(fmt::format("must be a multiple of {}, not {}", kChunkEdge, *blocks));
   });
 }
 
@@ -119,13 +119,13 @@ Status add_map(Settings& settings, const ConfigTable& table) {
   if (Status read = assign_fields(map_fields(map), table.entries); !read) return read;
   if (table.find("id") == nullptr) return table.error("id", "is missing");
   if (map.id == MapId{}) return table.error("id", "cannot be 0: [world] describes that map");
-  if (map.name.empty()) map.name = "map_" + std::to_string(raw(map.id));
+  if (map.name.empty()) map.name = fmt::format("map_{}", raw(map.id));
   for (const MapSpec& other : settings.maps) {
     if (other.id == map.id) return table.error("id", "is that of another map");
     if (other.name == map.name) return table.error("name", "is that of another map");
   }
   if (settings.maps.size() == kMaxMaps) {
-    return Error{table.origin + ": over the limit of " + std::to_string(kMaxMaps) + " maps"};
+    return Error{fmt::format("{}: over the limit of {} maps", table.origin, kMaxMaps)};
   }
   if (const Status fits = check_generator(settings.catalog, map); !fits) {
     return table.error("generator", "cannot be used: " + fits.error().message);

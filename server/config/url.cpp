@@ -1,6 +1,7 @@
 #include "server/config/url.h"
 
 #include <arpa/inet.h>
+#include <fmt/core.h>
 
 #include "server/base/text.h"
 
@@ -44,8 +45,7 @@ std::optional<Url> parse_url(std::string_view text) {
 }
 
 std::string host_and_port(const std::string& host, std::uint16_t port) {
-  return (host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" +
-         std::to_string(port);
+  return fmt::format("{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]", port);
 }
 
 bool is_loopback(const std::string& host) {

@@ -1,4 +1,5 @@
 // JSON Web Key Sets: RFC 7517, with the members of RFC 7518, section 6.
+#include <fmt/core.h>
 #include <openssl/core_names.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
@@ -91,7 +92,7 @@ bool is_meant_for(const nlohmann::json& key, TokenAlgorithm algorithm) {
 
 Result<PublicKeys> read_key_set(std::string_view json, TokenAlgorithm algorithm) {
   if (json.size() > kMaxKeyFileBytes) {
-    return Error{"is over the limit of " + std::to_string(kMaxKeyFileBytes) + " bytes"};
+    return Error{fmt::format("is over the limit of {} bytes", kMaxKeyFileBytes)};
   }
   const auto set = nlohmann::json::parse(without_bom(json), nullptr, false);
   const auto listed = set.find("keys");
@@ -99,7 +100,7 @@ Result<PublicKeys> read_key_set(std::string_view json, TokenAlgorithm algorithm)
     return Error{R"(is not a JSON Web Key Set, which is {"keys": [...]})"};
   }
   if (listed->size() > kMaxKeysInSet) {
-    return Error{"is over the limit of " + std::to_string(kMaxKeysInSet) + " keys"};
+    return Error{fmt::format("is over the limit of {} keys", kMaxKeysInSet)};
   }
   PublicKeys keys;
   for (const nlohmann::json& each : *listed) {

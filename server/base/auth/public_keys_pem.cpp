@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/pem.h>
@@ -63,14 +64,14 @@ Result<PublicKeys> read_pem_keys(std::string_view pem) {
     const bool is_certificate = label.find("CERTIFICATE") != std::string_view::npos;
     if (!is_certificate && label.find("PUBLIC KEY") == std::string_view::npos) continue;
     if (blocks.size() == kMaxKeysTried) {
-      return Error{"is over the limit of " + std::to_string(kMaxKeysTried) + " keys in PEM"};
+      return Error{fmt::format("is over the limit of {} keys in PEM", kMaxKeysTried)};
     }
     PemBlock& block = blocks.emplace_back();
     if (is_certificate) block.certificate = {read_pem(text, PEM_read_bio_X509), X509_free};
     block.key.key = {block.certificate ? X509_get_pubkey(block.certificate.get())
                                        : read_pem(text, PEM_read_bio_PUBKEY),
                      EVP_PKEY_free};
-    if (!block.key.key) return Error{"has a damaged key: number " + std::to_string(blocks.size())};
+    if (!block.key.key) return Error{fmt::format("has a damaged key: number {}", blocks.size())};
   }
   PublicKeys keys;
   for (const PemBlock& block : blocks) {

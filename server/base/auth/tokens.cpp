@@ -1,5 +1,7 @@
 #include "server/base/auth/tokens.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <jwt/jwt.hpp>
 #include <nlohmann/json.hpp>
@@ -90,9 +92,10 @@ Status check_parties(const TokenSettings& settings, const Json& claims) {
 Status check_identity(const std::string& identity) {
   if (identity.empty() || identity.size() > kMaxIdentityBytes || printable(identity) != identity ||
       trimmed(identity) != identity || identity.starts_with(kGuestPrefix)) {
-    return Error{"an identity must be 1 to " + std::to_string(kMaxIdentityBytes) +
-                 " bytes of plain text, with no spaces around it, and not start with " +
-                 std::string(kGuestPrefix)};
+    return Error{
+        fmt::format("an identity must be 1 to {} bytes of plain text, with no spaces around it, "
+                    "and not start with {}",
+                    kMaxIdentityBytes, kGuestPrefix)};
   }
   return Ok{};
 }
@@ -100,7 +103,7 @@ Status check_identity(const std::string& identity) {
 // Gives its `kid`.
 Result<std::string> check_header(const TokenSettings& settings, std::string_view token) {
   if (token.size() > kMaxTokenBytes) {
-    return Error{"the token is over the limit of " + std::to_string(kMaxTokenBytes) + " bytes"};
+    return Error{fmt::format("the token is over the limit of {} bytes", kMaxTokenBytes)};
   }
   if (!has_token_form(token)) return Error{"that is not a JSON Web Token"};
   const Json header = read_part(token);

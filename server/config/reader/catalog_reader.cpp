@@ -1,5 +1,7 @@
 #include "server/config/reader/catalog_reader.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -167,7 +169,8 @@ class CatalogList {
       if (table.list != list_) continue;
       const auto identity = identity_of(table);
       if (!identity) return identity.error();
-      const std::string subject = table.origin + ": [[" + table.list + "]] " + in_quotes(*identity);
+      const std::string subject =
+          fmt::format("{}: [[{}]] {}", table.origin, table.list, in_quotes(*identity));
       if (!seen.insert(*identity).second) return Error{subject + " is declared twice"};
       const auto [place, is_new] = places_.try_emplace(*identity, tables_.size());
       if (!is_new) {
@@ -175,8 +178,8 @@ class CatalogList {
       } else if (tables_.size() < limit_) {
         tables_.push_back(table);
       } else {
-        return Error{subject + " is over the limit of " + std::to_string(limit_) +
-                     ", counting the shipped ones"};
+        return Error{
+            fmt::format("{} is over the limit of {}, counting the shipped ones", subject, limit_)};
       }
     }
     return Ok{};
@@ -222,9 +225,9 @@ Status check_ashes(const Catalog& catalog, const std::vector<ConfigTable>& table
     const Material& ash = catalog[material.burns_to];
     if (!material.flammable() || (!ash.flammable() && ash.source == SourceKind::kNone)) continue;
     const ConfigTable& ash_table = tables[raw(material.burns_to)];
-    return tables[i].error("burns_to", "cannot turn " + material.name + " into " + ash.name +
-                                           ", which burns or is a source (" + ash_table.origin +
-                                           ")");
+    return tables[i].error("burns_to",
+                           fmt::format("cannot turn {} into {}, which burns or is a source ({})",
+                                       material.name, ash.name, ash_table.origin));
   }
   return Ok{};
 }

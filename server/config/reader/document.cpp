@@ -1,5 +1,7 @@
 #include "server/config/reader/document.h"
 
+#include <fmt/core.h>
+
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -16,15 +18,15 @@ namespace {
 constexpr int kMaxKeyDepth = 8;
 
 std::string origin_at(const std::filesystem::path& file, std::size_t line) {
-  return printable(file.string()) + ":" + std::to_string(line);
+  return fmt::format("{}:{}", printable(file.string()), line);
 }
 
 Status check_line_lengths(std::string_view text, const std::filesystem::path& file) {
   for (std::size_t start = 0, line = 1; start < text.size(); ++line) {
     const std::size_t end = std::min(text.find('\n', start), text.size());
     if (end - start > kMaxConfigLineBytes) {
-      return Error{origin_at(file, line) + ": the line is over the limit of " +
-                   std::to_string(kMaxConfigLineBytes) + " bytes"};
+      return Error{fmt::format("{}: the line is over the limit of {} bytes", origin_at(file, line),
+                               kMaxConfigLineBytes)};
     }
     start = end + 1;
   }
@@ -134,17 +136,16 @@ const ConfigEntry* ConfigTable::find(std::string_view key) const {
 
 Error ConfigTable::error(std::string_view key, const std::string& problem) const {
   const ConfigEntry* entry = find(key);
-  return {(entry != nullptr ? entry->origin : origin) + ": " + std::string(key) + " of [[" + list +
-          "]] " + problem};
+  return {fmt::format("{}: {} of [[{}]] {}", entry != nullptr ? entry->origin : origin, key, list,
+                      problem)};
 }
 
 Result<ConfigDocument> parse_config(std::string_view toml_text, const std::filesystem::path& file) {
   const std::string_view text = without_bom(toml_text);
   if (const Status fits = check_line_lengths(text, file); !fits) return fits.error();
   if (const auto line = find_deep_nesting(text)) {
-    return Error{origin_at(file, *line) +
-                 ": keys or brackets are nested too deeply, over the limit of " +
-                 std::to_string(kMaxConfigNesting)};
+    return Error{fmt::format("{}: keys or brackets are nested too deeply, over the limit of {}",
+                             origin_at(file, *line), kMaxConfigNesting)};
   }
   try {
     return Flattener(file).flatten(toml::parse(text));
@@ -153,8 +154,9 @@ Result<ConfigDocument> parse_config(std::string_view toml_text, const std::files
     // Only what precedes the value is shown, since a value may be a secret.
     const std::string_view written = line_of(text, line);
     const std::string_view cause = error.description();
-    return Error{origin_at(file, line) + ": invalid TOML at " + in_quotes(leading_key(written)) +
-                 ": " + printable(without_excerpt(cause)) + unseen_cause(written)};
+    return Error{fmt::format("{}: invalid TOML at {}: {}{}", origin_at(file, line),
+                             in_quotes(leading_key(written)), printable(without_excerpt(cause)),
+                             unseen_cause(written))};
   }
 }
 

@@ -1,5 +1,7 @@
 #include "server/config/reader/fields.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <optional>
@@ -106,8 +108,7 @@ Result<bool> read_flag(const ConfigEntry& entry) {
 Result<std::int64_t> read_integer(const ConfigEntry& entry, std::int64_t least, std::int64_t most) {
   const auto whole = integer_in(entry);
   if (whole && least <= *whole && *whole <= most) return *whole;
-  return must_be(entry,
-                 "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
+  return must_be(entry, fmt::format("a whole number from {} to {}", least, most));
 }
 
 Result<double> read_number(const ConfigEntry& entry, double least, double most) {
@@ -134,8 +135,9 @@ Result<std::string> read_name(const ConfigEntry& entry) {
   const bool plain =
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
   if (plain && !name.empty() && name.size() <= kMaxNameLength && name.front() >= 'a') return name;
-  return must_be(entry, "a letter from a to z and then up to " +
-                            std::to_string(kMaxNameLength - 1) + " letters, digits or underscores");
+  return must_be(
+      entry, fmt::format("a letter from a to z and then up to {} letters, digits or underscores",
+                         kMaxNameLength - 1));
 }
 
 Result<std::size_t> read_choice(const ConfigEntry& entry, std::span<const std::string_view> names) {

@@ -1,5 +1,7 @@
 #include "server/config/reader/printer.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -50,10 +52,13 @@ std::string line_for(const Field& field, const ConfigEntry& usual, const ConfigE
   if (const auto file = files_named({&field, 1}, {&entry, 1}); !file.empty()) {
     value = file.front().string();
   } else if (field.kind == Field::Kind::kSecret && value != Value(std::string())) {
-    const std::string comment = "# " + key + " is set by " + entry.origin + ", and is not shown\n";
-    return field.is_login ? comment + key + " = " + toml_of(kWithheldSecret) + "\n" : comment;
+    const std::string comment =
+        fmt::format("# {} is set by {}, and is not shown\n", key, entry.origin);
+    return field.is_login ? fmt::format("{}{} = {}\n", comment, key, toml_of(kWithheldSecret))
+                          : comment;
   }
-  return key + " = " + toml_of(value) + (given != nullptr ? "  # " + entry.origin : "") + "\n";
+  return fmt::format("{} = {}{}\n", key, toml_of(value),
+                     given != nullptr ? "  # " + entry.origin : "");
 }
 
 std::string_view section_of(std::string_view key) { return key.substr(0, key.find('.')); }
@@ -74,7 +79,7 @@ std::string print_config(std::span<const Field> fields, const ConfigDocument& de
     }
   }
   for (const ConfigTable& table : user.tables) {
-    text += "\n[[" + table.list + "]]  # " + table.origin + "\n";
+    text += fmt::format("\n[[{}]]  # {}\n", table.list, table.origin);
     for (const ConfigEntry& entry : table.entries) {
       text += entry.key + " = " + toml_of(entry.value) + "\n";
     }

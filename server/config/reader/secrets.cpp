@@ -1,5 +1,7 @@
 #include "server/config/reader/secrets.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -30,13 +32,13 @@ Result<std::string> read_secret(const ConfigEntry& entry, std::size_t min_bytes)
   if (text == nullptr) return entry.error("must be text, in quotes");
   const std::string_view secret = trimmed(without_bom(*text));
   if (secret.size() > kMaxSecretBytes || printable(secret) != secret) {
-    return entry.error("must be one line of UTF-8, of up to " + std::to_string(kMaxSecretBytes) +
-                       " bytes");
+    return entry.error(
+        fmt::format("must be one line of UTF-8, of up to {} bytes", kMaxSecretBytes));
   }
   if (secret.empty() || min_bytes == 0) return std::string(secret);
   const std::string advice = "; `openssl rand -hex 32` makes a good one";
   if (secret.size() < min_bytes) {
-    return entry.error("must have at least " + std::to_string(min_bytes) + " bytes" + advice);
+    return entry.error(fmt::format("must have at least {} bytes{}", min_bytes, advice));
   }
   if (is_published(secret)) return entry.error("is a published value that anyone can use" + advice);
   return std::string(secret);

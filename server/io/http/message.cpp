@@ -1,5 +1,7 @@
 #include "server/io/http/message.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <ctime>
@@ -83,7 +85,7 @@ HttpResponse text_response(int status, const std::string& text, HttpHeaders head
 }
 
 std::string head_of(const HttpResponse& response, bool keep_alive) {
-  std::string head = "HTTP/1.1 " + std::to_string(response.status) + " ";
+  std::string head = fmt::format("HTTP/1.1 {} ", response.status);
   head.append(reason_for(response.status)).append("\r\n");
   const auto add = [&](std::string_view name, std::string_view value) {
     head.append(name).append(": ").append(value).append("\r\n");

@@ -1,5 +1,6 @@
 #include "server/io/http/request_parser.h"
 
+#include <fmt/core.h>
 #include <llhttp.h>
 
 #include <algorithm>
@@ -130,13 +131,13 @@ struct RequestParser::State {
   void fail_for_size() {
     if (progress.in_body) {
       fail(Refusal::kHttpBodySize, 413,
-           "the body is over the limit of " + std::to_string(max_body_bytes) + " bytes");
+           fmt::format("the body is over the limit of {} bytes", max_body_bytes));
     } else if (progress.head.find('\n') == std::string::npos) {
       fail(Refusal::kHttpHeaderSize, 414,
-           "the request line is over the limit of " + std::to_string(kMaxHeaderBytes) + " bytes");
+           fmt::format("the request line is over the limit of {} bytes", kMaxHeaderBytes));
     } else {
       fail(Refusal::kHttpHeaderSize, 431,
-           "the headers are over the limit of " + std::to_string(kMaxHeaderBytes) + " bytes");
+           fmt::format("the headers are over the limit of {} bytes", kMaxHeaderBytes));
     }
   }
 

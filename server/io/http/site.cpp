@@ -1,5 +1,7 @@
 #include "server/io/http/site.h"
 
+#include <fmt/core.h>
+
 #include "server/base/text.h"
 #include "server/io/http/request_parser.h"
 #include "server/io/http/websocket.h"
@@ -49,9 +51,9 @@ class HttpConversation : public Conversation {
   Bytes time_out() override {
     if (sending_ || parser_.is_within_request()) refusals_.add(Refusal::kHttpTimeout);
     if (!parser_.is_within_request()) return {};
-    return last_response(text_response(408, "the request took over " +
-                                                std::to_string(site_->patience.count()) +
-                                                " s (http.timeout_seconds)"));
+    return last_response(text_response(
+        408,
+        fmt::format("the request took over {} s (http.timeout_seconds)", site_->patience.count())));
   }
 
  private:
@@ -73,11 +75,12 @@ class HttpConversation : public Conversation {
   Turn refuse_for_rate() {
     refusals_.add(Refusal::kHttpRate);
     keep_alive_ = false;
-    return respond(text_response(429,
-                                 "this address is over the limit of " +
-                                     std::to_string(site_->requests_per_second) +
-                                     " requests a second (http.requests_per_second)",
-                                 {{"Retry-After", "1"}}));
+    return respond(text_response(
+        429,
+        fmt::format(
+            "this address is over the limit of {} requests a second (http.requests_per_second)",
+            site_->requests_per_second),
+        {{"Retry-After", "1"}}));
   }
 
   HttpResponse route(const HttpRequest& request) const {

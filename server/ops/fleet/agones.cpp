@@ -1,5 +1,7 @@
 #include "server/ops/fleet/agones.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -76,8 +78,8 @@ std::optional<std::string> Agones::call(const std::string& method, const std::st
     return std::move(answer->body);
   }
   if (std::exchange(failures_[request], answer->status) != answer->status) {
-    log_(LogLevel::kWarning, "the Agones sidecar refused " + request + " with " +
-                                 std::to_string(answer->status) + ": " + in_quotes(answer->body));
+    log_(LogLevel::kWarning, fmt::format("the Agones sidecar refused {} with {}: {}", request,
+                                         answer->status, in_quotes(answer->body)));
   }
   return std::nullopt;
 }

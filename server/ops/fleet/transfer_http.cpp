@@ -1,5 +1,7 @@
 #include "server/ops/fleet/transfer_http.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "server/base/text.h"
@@ -17,8 +19,7 @@ Result<std::string> post(const HttpServer& peer, const std::string& request) {
       fetch({peer, kTransferPath, kTransferPatience, "POST", request, kTransferContentType});
   if (!answer) return answer.error();
   if (answer->status == 200) return std::move(answer->body);
-  return Error{"it answered " + std::to_string(answer->status) + ", " +
-               in_quotes(trimmed(answer->body))};
+  return Error{fmt::format("it answered {}, {}", answer->status, in_quotes(trimmed(answer->body)))};
 }
 
 }  // namespace
@@ -70,9 +71,9 @@ void Inbox::deliver(Transfers& transfers) {
     exchanges.swap(waiting_);
   }
   for (const std::shared_ptr<Exchange>& exchange : exchanges) {
-    transfers.arrivals().receive(std::move(exchange->request), [exchange](Result<std::string> reply) {
-      exchange->answer(std::move(reply));
-    });
+    transfers.arrivals().receive(
+        std::move(exchange->request),
+        [exchange](Result<std::string> reply) { exchange->answer(std::move(reply)); });
   }
 }
 

@@ -1,5 +1,7 @@
 #include "server/ops/remote/rcon.h"
 
+#include <fmt/core.h>
+
 #include "server/base/text.h"
 
 namespace cindertide {
@@ -50,7 +52,7 @@ std::string take_page(std::string& text) {
   for (int back = 0; back < 3 && (text[size] & 0xC0) == 0x80; ++back) --size;
   const std::string page = text.substr(0, size);
   text.erase(0, size + (line_end != std::string::npos ? 1 : 0));
-  return page + "\n(" + std::to_string(text.size()) + " bytes are left; send: more)";
+  return fmt::format("{}\n({} bytes are left; send: more)", page, text.size());
 }
 
 class Rcon : public Conversation {

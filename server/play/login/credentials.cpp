@@ -1,5 +1,7 @@
 #include "server/play/login/credentials.h"
 
+#include <fmt/core.h>
+
 #include "server/base/auth/key_ring.h"
 #include "server/base/auth/secrets.h"
 #include "server/base/text.h"
@@ -64,8 +66,8 @@ std::optional<Bearer> Credentials::check_password(std::string_view password, Con
                                                   Moment now) {
   if (failures_.is_spent(connection.peer(), now.time)) {
     connection.end(GoodbyeReason::kTooManyFailures,
-                   "this address has failed to log in too often: wait " +
-                       std::to_string(kFailureInterval.count()) + " s");
+                   fmt::format("this address has failed to log in too often: wait {} s",
+                               kFailureInterval.count()));
     return std::nullopt;
   }
   if (same_secret(password, settings_.password)) return Bearer{};

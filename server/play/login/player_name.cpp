@@ -1,5 +1,7 @@
 #include "server/play/login/player_name.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "server/base/names.h"
@@ -30,10 +32,10 @@ std::string choose_name(Game& game, const std::string& wanted, const std::string
            std::ranges::any_of(reserved, [&](const auto& each) { return look_alike(each, keys); });
   };
   const std::string base =
-      normalised_name(wanted).empty() ? "guest-" + std::to_string(raw(body)) : wanted;
+      normalised_name(wanted).empty() ? fmt::format("guest-{}", raw(body)) : wanted;
   std::string name = base;
   for (std::uint64_t number = raw(body); is_taken(name); ++number) {
-    const std::string suffix = " (" + std::to_string(number) + ")";
+    const std::string suffix = fmt::format(" ({})", number);
     name = fit_name(base, kMaxNameBytes - suffix.size()) + suffix;
   }
   return name;

@@ -1,5 +1,7 @@
 #include "server/play/session/admission.h"
 
+#include <fmt/core.h>
+
 #include "server/play/login/player_name.h"
 #include "server/play/session/places.h"
 #include "server/play/session/transfer_seats.h"
@@ -96,7 +98,7 @@ Seat* Admission::add_player(Session& session, Visitor visitor, Moment now) {
       transfers != nullptr ? transfers->arrivals().seats_held(visitor.identity) : 0;
   if (seats_.size() + held >= most && !seats_.evict_dropped(link.peer())) {
     link.end(GoodbyeReason::kServerFull,
-             "the server has its limit of " + std::to_string(most) + " players (net.max_players)");
+             fmt::format("the server has its limit of {} players (net.max_players)", most));
     return nullptr;
   }
   const Result<Body> body =

@@ -1,5 +1,7 @@
 #include "server/play/session/player.h"
 
+#include <fmt/core.h>
+
 #include "server/base/text.h"
 #include "server/play/session/places.h"
 #include "server/play/session/transfer_seats.h"
@@ -81,9 +83,9 @@ void Player::add_edit(message::EditRequest request, Moment now) {
     return;
   }
   answer(request.number,
-         EditRefusal{EditVerdict::kTooFast, "over the limit of " +
-                                                std::to_string(context_.settings.edits_per_second) +
-                                                " edits a second (net.edits_per_second)"});
+         EditRefusal{EditVerdict::kTooFast,
+                     fmt::format("over the limit of {} edits a second (net.edits_per_second)",
+                                 context_.settings.edits_per_second)});
 }
 
 std::optional<Body> Player::body() const {

@@ -1,5 +1,7 @@
 #include "server/play/session/sessions.h"
 
+#include <fmt/core.h>
+
 #include <bit>
 #include <map>
 #include <utility>
@@ -164,9 +166,9 @@ class Sessions::State {
     if (link.ending()) return;
     const auto neighbours = per_host_.find(link.peer().host());
     if (neighbours != per_host_.end() && neighbours->second >= context_.settings.max_per_address) {
-      link.end(GoodbyeReason::kAddressFull, "this address has its limit of " +
-                                                std::to_string(context_.settings.max_per_address) +
-                                                " connections (net.max_per_address)");
+      link.end(GoodbyeReason::kAddressFull,
+               fmt::format("this address has its limit of {} connections (net.max_per_address)",
+                           context_.settings.max_per_address));
     } else if (connections_ - by_token_.size() >= kMaxHandshakes) {
       link.end(GoodbyeReason::kServerFull, "too many clients are joining at once");
     } else {
@@ -242,8 +244,8 @@ class Sessions::State {
         session.has_joined() ||
         (goodbye.reason != GoodbyeReason::kConnectionLost && stranger_lines_.take(now_.time));
     context_.log(is_news ? LogLevel::kInfo : LogLevel::kDebug,
-                 session.describe() + " is gone (" + std::string(name_of(goodbye.reason)) + ")" +
-                     (goodbye.text.empty() ? "" : ": " + goodbye.text));
+                 fmt::format("{} is gone ({}){}", session.describe(), name_of(goodbye.reason),
+                             goodbye.text.empty() ? "" : ": " + goodbye.text));
   }
 
   SessionContext context_;

@@ -1,5 +1,7 @@
 #include "server/play/session/talk.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "server/base/text.h"
@@ -21,7 +23,7 @@ constexpr int kGameMessagesPerSecond = 60;
 constexpr int kGameMessageBurst = 240;
 
 std::string over_rate(int per_second, std::string_view what) {
-  return "over the limit of " + std::to_string(per_second) + " " + std::string(what);
+  return fmt::format("over the limit of {} {}", per_second, what);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "server/play/transfer/arrivals.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <tuple>
 #include <utility>
@@ -116,8 +118,8 @@ Status Arrivals::take(const Trip& trip, const std::string& source, Seating& seat
     seating.unseat(trip.identity);
     if (Status kept = unpack(game, trip); !kept) return kept;
     ++context_.received;
-    context_.log(LogLevel::kInfo, "player " + in_quotes(trip.name) + " (" + trip.identity +
-                                      ") arrived from " + source);
+    context_.log(LogLevel::kInfo, fmt::format("player {} ({}) arrived from {}",
+                                              in_quotes(trip.name), trip.identity, source));
   }
   remember(game, trip.id);
   if (const auto offer = offers_.find(trip.id); offer != offers_.end()) {

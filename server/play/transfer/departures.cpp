@@ -1,5 +1,7 @@
 #include "server/play/transfer/departures.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <tuple>
 
@@ -20,7 +22,7 @@ constexpr std::uint64_t kResumeKeyTicks = ticks_in(300);
 constexpr std::size_t kMaxUnsettled = 2048;
 
 std::string describe(const Trip& trip) {
-  return "player " + in_quotes(trip.name) + " (" + trip.identity + ")";
+  return fmt::format("player {} ({})", in_quotes(trip.name), trip.identity);
 }
 
 }  // namespace
@@ -65,7 +67,7 @@ Status Departures::start(EntityId player, const std::string& peer, Destination d
     return Error{"the player is being transferred already"};
   }
   if (departures_.size() >= kMaxUnsettled) {
-    return Error{"over the limit of " + std::to_string(kMaxUnsettled) + " transfers at once"};
+    return Error{fmt::format("over the limit of {} transfers at once", kMaxUnsettled)};
   }
   if (destination.map.size() > kMaxNameBytes) return Error{"no map has so long a name"};
   add(*target,

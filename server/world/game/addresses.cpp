@@ -1,6 +1,7 @@
 #include "server/world/game/addresses.h"
 
 #include <arpa/inet.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <optional>
@@ -48,7 +49,7 @@ std::string range_label(Address address, int prefix_bits) {
   std::array<char, INET6_ADDRSTRLEN> text{};
   const std::string label = inet_ntop(v4 ? AF_INET : AF_INET6, &address[v4 ? kMappedV4.size() : 0],
                                       text.data(), text.size());
-  return v4 && prefix_bits == kV4Bits ? label : label + "/" + std::to_string(prefix_bits);
+  return v4 && prefix_bits == kV4Bits ? label : fmt::format("{}/{}", label, prefix_bits);
 }
 
 bool consists_of(std::string_view text, std::string_view characters) {
@@ -78,8 +79,8 @@ Result<std::string> read_address_label(std::string_view text) {
   if (slash == std::string_view::npos) return address_label(*address);
   const std::int64_t bits = parse_integer(text.substr(slash + 1)).value_or(-1);
   if (bits < 0 || bits > host_bits(*address)) {
-    return Error{in_quotes(text) + " is no range: the number after / must be from 0 to " +
-                 std::to_string(host_bits(*address))};
+    return Error{fmt::format("{} is no range: the number after / must be from 0 to {}",
+                             in_quotes(text), host_bits(*address))};
   }
   return range_label(*address, static_cast<int>(bits));
 }

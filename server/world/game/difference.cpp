@@ -1,5 +1,7 @@
 #include "server/world/game/difference.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -12,8 +14,7 @@ constexpr int kAmountsPerLevel = 16;
 
 std::string at(const std::string& what, ChunkAddress chunk, std::ptrdiff_t index) {
   const BlockPos pos = chunk.block(static_cast<int>(index));
-  return what + " differs at " + std::to_string(pos.x) + " " + std::to_string(pos.y) + " " +
-         std::to_string(pos.z) + " of map " + std::to_string(raw(chunk.map));
+  return fmt::format("{} differs at {} {} {} of map {}", what, pos.x, pos.y, pos.z, raw(chunk.map));
 }
 
 Mismatch compare_blocks(const Chunk& ours, const Chunk& theirs) {
@@ -72,8 +73,8 @@ Mismatch compare_fluid(const Chunk& ours, const Chunk& theirs) {
 }  // namespace
 
 Mismatch find_difference(const Simulation& simulation, const Replica& replica,
-                           std::span<const ColumnAddress> columns,
-                           const std::function<bool(ChunkAddress)>& is_moving) {
+                         std::span<const ColumnAddress> columns,
+                         const std::function<bool(ChunkAddress)>& is_moving) {
   HashSet<ColumnAddress> loaded;
   for (const ColumnAddress address : columns) {
     const Column* column = simulation.world().find_column(address);
@@ -98,7 +99,7 @@ Mismatch find_difference(const Simulation& simulation, const Replica& replica,
   }
   for (const auto& [id, fire] : replica.fires().fires()) {
     if (simulation.fires().find(id) == nullptr) {
-      return "the replica still has fire " + std::to_string(raw(id));
+      return fmt::format("the replica still has fire {}", raw(id));
     }
   }
   return {};

@@ -1,5 +1,7 @@
 #include "server/world/game/script_data.h"
 
+#include <fmt/core.h>
+
 #include <vector>
 
 #include "server/world/game/roster.h"
@@ -79,18 +81,18 @@ Status check_player_size(const EntityFields& fields) {
   std::size_t bytes = 0;
   for (const auto& [key, value] : fields) bytes += key.size() + value.size();
   if (fields.size() <= kMaxPlayerKeys && bytes <= kMaxPlayerDataBytes) return Ok{};
-  return Error{"a player's values may have at most " + std::to_string(kMaxPlayerKeys) +
-               " keys and " + std::to_string(kMaxPlayerDataBytes) + " bytes"};
+  return Error{fmt::format("a player's values may have at most {} keys and {} bytes",
+                           kMaxPlayerKeys, kMaxPlayerDataBytes)};
 }
 
 Status check_exists(const Game& game, EntityId entity) {
   if (game.simulation().physics().find(entity)) return Ok{};
-  return Error{"there is no entity " + std::to_string(raw(entity))};
+  return Error{fmt::format("there is no entity {}", raw(entity))};
 }
 
 Status check_is_player(Game& game, EntityId player) {
   if (game.roster().find(player) != nullptr) return Ok{};
-  return Error{"there is no player " + std::to_string(raw(player))};
+  return Error{fmt::format("there is no player {}", raw(player))};
 }
 
 }  // namespace

@@ -1,12 +1,14 @@
 #include "server/world/game/watchers.h"
 
+#include <fmt/core.h>
+
 #include "server/base/text.h"
 #include "server/world/game/watcher.h"
 
 namespace cindertide {
 namespace {
 
-Error no_watcher(WatcherId id) { return {"there is no watcher " + std::to_string(raw(id))}; }
+Error no_watcher(WatcherId id) { return {fmt::format("there is no watcher {}", raw(id))}; }
 
 }  // namespace
 
@@ -24,15 +26,13 @@ Watchers::~Watchers() = default;
 Result<std::unique_ptr<DumpFile>> Watchers::prepare(
     const std::optional<std::filesystem::path>& dump) const {
   if (entries_.size() == kMaxWatchers) {
-    return Error{"over the limit of " + std::to_string(kMaxWatchers) +
-                 " watchers; end one with unwatch"};
+    return Error{fmt::format("over the limit of {} watchers; end one with unwatch", kMaxWatchers)};
   }
   if (!dump) return std::unique_ptr<DumpFile>();
   for (const auto& [id, entry] : entries_) {
     std::error_code absent;
     if (entry->dump && std::filesystem::equivalent(entry->dump->path(), *dump, absent)) {
-      return Error{in_quotes(dump->string()) + " is the dump of watcher " +
-                   std::to_string(raw(id))};
+      return Error{fmt::format("{} is the dump of watcher {}", in_quotes(dump->string()), raw(id))};
     }
   }
   return DumpFile::open(*dump);
