@@ -28,9 +28,9 @@ constexpr int kMaxSeconds = 7 * 24 * 3600;
 constexpr int kMaxDelayMs = 5000;
 constexpr std::chrono::milliseconds kSampleInterval{500};
 constexpr std::size_t kConnectsPerTick = 16;
-// How long the end waits with no further news of an audit, an edit or a join.
+// How long finish() waits without progress on any audit, edit or join.
 constexpr std::chrono::seconds kEndPatience{20};
-// After this long a server that has not answered by UDP is not waited for.
+// How long finish() waits for the server to answer by UDP.
 constexpr std::chrono::seconds kUdpWait{1};
 
 Status check(const BotsOptions& options) {
@@ -78,7 +78,7 @@ struct Bot {
     }
   }
 
-  // Stands still, and audits once it holds some land. Returns whether it is done.
+  // Stops the bot, and starts its audit once it has a column. Returns whether the bot is done.
   bool finish() const {
     if (session->goodbye()) return true;
     session->steer({});
@@ -89,7 +89,7 @@ struct Bot {
     return false;
   }
 
-  // It grows with each step toward the end.
+  // A count that rises with each join, answered edit and audited column.
   std::uint64_t progress() const {
     const std::optional<Audit>& audit = session->audit();
     return (session->welcome() ? 1 : 0) + edits_accepted + edits_refused +
@@ -132,7 +132,7 @@ class Crowd {
     const Clock::time_point start = Clock::now();
     const Clock::time_point end = start + std::chrono::duration_cast<Clock::duration>(
                                               std::chrono::duration<double>(options_.seconds));
-    // The first half of the run is left for joining.
+    // Sampling starts halfway through the run, to leave out the cost of joining.
     next_sample_ = start + ((end - start) / 2);
     const auto is_gone = [](const Bot& bot) { return bot.session->goodbye().has_value(); };
     while (!stop_requested()) {
@@ -164,7 +164,7 @@ class Crowd {
     }
   }
 
-  // Returns whether all went well.
+  // Prints the report. Returns false if any bot had trouble or needed a repair.
   bool report() const {
     std::map<std::string, int> troubles;
     for (const Bot& bot : bots_) {
@@ -208,7 +208,7 @@ class Crowd {
       if (!client) return client.error();
       client->use_udp = !options_.tcp_only;
       client->replica = {.mirror_world = mirrors, .mirror_entities = mirrors};
-      // A drop is what the report is for, so it is not mended.
+      // Bots do not resume, since the report must show every drop.
       client->resume = false;
       auto session = network_.connect(options_.connect, *std::move(client), tls_);
       if (!session) {

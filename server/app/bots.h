@@ -12,24 +12,23 @@ struct BotsOptions {
   // HOST:PORT, with an IPv6 address in brackets.
   std::string connect;
   int count = 1;
-  // How many of them also mirror the world.
+  // How many bots also keep a replica of the world.
   int mirrors = 0;
   double seconds = 10;
   std::uint64_t seed = 1;
-  // Whether they also pour water and light fires.
+  // Whether bots also pour water and light fires.
   bool elements = false;
-  // Whether they leave UDP unused.
   bool tcp_only = false;
   // How far from its start a bot may go before it turns back. 0 is no limit.
   int range_blocks = 0;
-  // Added each way.
+  // Simulated network faults, applied in each direction.
   int delay_ms = 0;
   int jitter_ms = 0;
   double loss_percent = 0;
-  // A CA file means TLS too. Without one, the system's authorities are trusted.
+  // A CA file implies TLS. Without one, the system's authorities are trusted.
   bool tls = false;
   std::string ca_file;
-  // Without it, they log in as the settings say.
+  // One token a line, for each bot. If empty, bots log in as the settings say.
   std::string tokens_file;
 };
 

@@ -9,7 +9,7 @@ namespace cindertide {
 namespace {
 
 constexpr double kFullTurn = 2 * std::numbers::pi;
-// However many bots there are, this spaces their bearings about evenly.
+// Spaces the bots' bearings about evenly, however many there are.
 constexpr double kGoldenAngle = kFullTurn / (std::numbers::phi * std::numbers::phi);
 constexpr double kFullStick = 127;
 constexpr std::uint64_t kTicksPerJump = 150;
@@ -54,7 +54,7 @@ void BotBrain::set_course(Vec3 position) {
               static_cast<std::int8_t>(kFullStick * std::sin(bearing_))};
 }
 
-// Behind it, so that it neither walls itself in nor falls into its own hole.
+// Edits behind the bot, so that it neither walls itself in nor falls into its own hole.
 Edit BotBrain::choose_edit(Vec3 position) {
   const Vec3 behind = position - (Vec3{std::cos(bearing_), std::sin(bearing_), 0} * kEditDistance);
   const BlockPos open = block_of(behind + Vec3{0, 0, 0.5});

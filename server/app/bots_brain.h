@@ -15,12 +15,12 @@ class BotBrain {
     std::optional<Edit> edit;
   };
 
-  // Bots of one seed and different indexes set off in different directions. A range of 0 is none.
+  // Each index sets off in a different direction. A `range_blocks` of 0 means no limit.
   BotBrain(std::uint64_t seed, int index, bool elements, double range_blocks = 0);
 
-  // Once a tick.
+  // Call once a tick.
   Action think(Vec3 position);
-  // From where it started, in blocks.
+  // How far the bot is from its start, in blocks.
   double distance() const { return length(last_landmark_.value_or(start_) - start_); }
 
  private:

@@ -14,7 +14,7 @@ class BotLogins {
   explicit BotLogins(const Settings& settings) : settings_(settings) {}
 
   Status read_tokens(const std::string& file, int bots);
-  // From 0. It sets the name, and what the login needs.
+  // The name and credential of bot number `index`, counted from 0.
   Result<ClientOptions> options_for(int index) const;
 
  private:

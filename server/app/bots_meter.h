@@ -1,4 +1,4 @@
-// What the bots' connections cost, and how quick they are.
+// Measures the bots' traffic and round-trip times.
 #pragma once
 
 #include <chrono>
@@ -16,7 +16,7 @@ class BotsMeter {
 
   // Call it often, with every session, over the time to be measured.
   void sample(const std::vector<const ClientSession*>& sessions, Clock::time_point now);
-  // Members of a JSON object, each after a comma. A figure with nothing behind it is null.
+  // The figures as JSON object members, each after a comma. One with no samples is null.
   std::string json() const;
 
  private:
@@ -28,7 +28,7 @@ class BotsMeter {
   std::optional<Totals> first_;
   Totals last_;
   std::size_t sessions_ = 0;
-  // How many samples fell on each whole millisecond.
+  // A histogram: the number of samples for each round-trip time in milliseconds.
   std::map<std::int64_t, std::uint64_t> round_trips_;
   std::uint64_t round_trip_count_ = 0;
 };

@@ -29,7 +29,7 @@
 namespace cindertide {
 namespace {
 
-// A signal may come just before a wait begins, or to another thread.
+// poll() needs a timeout: a stop signal may arrive just before it, or on another thread.
 constexpr int kStopCheckMilliseconds = 200;
 
 Error stream_failure(const char* verb, const std::string& stream) {
@@ -44,7 +44,7 @@ Status print_now(std::string_view text) {
 }
 
 ConsoleOptions exec_options(Game& game) {
-  // The bodies of those who were playing at a crash must come to no harm in their absence.
+  // Removes bodies that a crash left behind before time moves, so absent players take no damage.
   const auto before_time_moves = [&game](const CommandSpec& command, const Arguments&) -> Status {
     if (command.name == "tick" || command.name == "settle") retire_stranded_players(game);
     return Ok{};
@@ -55,7 +55,7 @@ ConsoleOptions exec_options(Game& game) {
           .vet = before_time_moves};
 }
 
-// Runs each line of an input as soon as it is whole, so that a program can converse with it.
+// Runs each input line as soon as it is complete, so that another program can drive it by pipe.
 class CommandRunner {
  public:
   CommandRunner(Game& game, int input, std::string name)
@@ -65,7 +65,7 @@ class CommandRunner {
         name_(std::move(name)),
         interactive_(isatty(input) != 0 && isatty(STDOUT_FILENO) != 0) {}
 
-  // Fails only if it cannot go on. A command that fails is counted.
+  // Fails only if input or output does. Failed commands are counted in failures().
   Status run() {
     if (interactive_) std::fputs("help lists the commands. Ctrl-D ends.\n", stderr);
     std::array<char, 65536> block{};
@@ -92,7 +92,7 @@ class CommandRunner {
   std::size_t failures() const { return failures_; }
 
  private:
-  // False if a signal comes first.
+  // Returns false if a stop signal arrives first.
   bool wait_for_input() const {
     pollfd wanted{input_, POLLIN, 0};
     while (!stop_requested() && poll(&wanted, 1, kStopCheckMilliseconds) <= 0) {
@@ -112,14 +112,14 @@ class CommandRunner {
   void print(const Reply& reply, std::size_t line_number) {
     if (reply.error) {
       ++failures_;
-      // A pipe's writer has the reply, and may leave the log unread until that fills and blocks.
+      // Not logged for stdin: the caller has the reply, and an unread stderr pipe would block.
       if (input_ != STDIN_FILENO)
         spdlog::error("{}:{}: {}", name_, line_number, reply.error->message);
     }
     if (printed_) printed_ = print_now(reply.text + '\n');
   }
 
-  // The lines that came together share one commit. If that fails, their replies say so.
+  // Lines read together share one journal commit. If it fails, their replies say so.
   Status finish_replies() {
     while (console_.waiting() > 0) std::ignore = game_.wait_until_durable();
     return printed_;
@@ -136,7 +136,7 @@ class CommandRunner {
   std::size_t failures_ = 0;
 };
 
-// How many commands failed.
+// Returns how many commands failed.
 Result<std::size_t> execute(const Settings& settings, int input, const std::string& name) {
   const Result<std::unique_ptr<Game>> game = open_game(settings, {write_log, stop_requested});
   if (!game) return game.error();

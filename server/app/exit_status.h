@@ -5,7 +5,7 @@ namespace cindertide {
 
 // The command line or the config is wrong, and nothing was run.
 inline constexpr int kUsageStatus = 2;
-// As a shell gives it, the number of the signal that ended a run is added to this.
+// A run ended by a signal exits with this plus the signal's number, as in a shell.
 inline constexpr int kSignalStatus = 128;
 
 }  // namespace cindertide

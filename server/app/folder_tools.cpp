@@ -17,7 +17,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// A signal then ends the work at a point where it can remove a half-made copy.
+// Catches stop signals, so that an interrupted tool can remove its half-made copy.
 StoreHooks start_tool() {
   prepare_descriptors();
   catch_stop_signals();

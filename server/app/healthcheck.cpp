@@ -14,12 +14,12 @@ constexpr std::chrono::seconds kPatience{3};
 
 Result<std::string> probe(const ListenerSettings& settings, bool readiness) {
   const bool secure = !settings.tls.certificate.empty();
-  // Strangers can use up the connections of the HTTP port, but not of the other.
+  // Prefers the admin port, since anyone can exhaust the public HTTP port's connections.
   const HttpServer server = settings.admin.port.value_or(0) != 0
                                 ? HttpServer{settings.admin.bind, *settings.admin.port, secure}
                                 : HttpServer{settings.http.bind, settings.http.port, secure};
   if (server.port == 0) return Error{"http.port is 0; set it to the port that the server picked"};
-  // The certificate names the server as players reach it, and nothing secret is sent.
+  // The certificate is not checked: it names the public host, and the probe sends no secret.
   const auto response = fetch({.server = server,
                                .path = readiness ? "/readyz" : "/healthz",
                                .patience = kPatience,

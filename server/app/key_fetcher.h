@@ -9,16 +9,16 @@
 
 namespace cindertide {
 
-// On a thread of its own, which fetches at once, then from time to time, and when the ring asks.
+// Fetches on its own thread: at start-up, periodically, and when the ring requests it.
 class KeyFetcher {
  public:
-  // From the end of one fetch to the start of the next.
+  // Pauses run from the end of one fetch to the start of the next.
   static constexpr std::chrono::seconds kMinPause{5};
   static constexpr std::chrono::seconds kPauseAfterFailure{30};
   static constexpr std::chrono::seconds kUsualPause{300};
   static constexpr std::chrono::seconds kFetchPatience{5};
 
-  // `login` has a key_set_url.
+  // `login.key_set_url` must be set.
   explicit KeyFetcher(const LoginSettings& login);
 
  private:

@@ -22,7 +22,7 @@ std::string time_of(const spdlog::details::log_msg& message) {
   return fmt::format("{}.{:03}Z", text.data(), milliseconds % 1000);
 }
 
-// Whatever a message holds, it makes one line, with nothing in it for a terminal to obey.
+// Formats each message as one line, with terminal control characters escaped.
 class LineFormatter : public spdlog::formatter {
  public:
   explicit LineFormatter(LogFormat format) : format_(format) {}

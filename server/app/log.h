@@ -16,7 +16,7 @@ inline spdlog::level::level_enum spdlog_level(LogLevel level) {
   return kLevels[raw(level)];
 }
 
-// Before any other thread logs. With no sink, it writes straight to standard error.
+// Call before any other thread logs. With no sink, the log goes straight to standard error.
 void start_log(LogFormat format, spdlog::sink_ptr sink = nullptr);
 
 inline void write_log(LogLevel level, const std::string& text) {

@@ -37,8 +37,8 @@ struct Invocation {
   bool readiness = false;
 };
 
-// Nothing catches a bug, so no destructor runs on a broken world, and any thread ends up here. It
-// avoids the log, which may be what is stuck.
+// The terminate handler, for every thread. Nothing catches a bug's exception, so no destructor runs
+// on a broken world. It bypasses the log, which may be what is stuck.
 [[noreturn]] void abort_with_cause() {
   try {
     if (const auto thrown = std::current_exception()) std::rethrow_exception(thrown);
@@ -148,7 +148,7 @@ void declare_command_line(CLI::App& app, Invocation& invocation) {
       invocation.bots);
 }
 
-// It repeats no value, since a stray word may be a secret.
+// The message never echoes a value, since a stray word may be a secret.
 std::string stray_argument_message(const CLI::App& app) {
   const bool has_command = !app.get_subcommands().empty();
   const CLI::App& command = has_command ? *app.get_subcommands().front() : app;
@@ -178,8 +178,8 @@ int run_config(const Settings& settings) {
   return EXIT_FAILURE;
 }
 
-// Until a subcommand sets its own handlers there is nothing to lose, so it may just exit. Process 1
-// needs this even to die, since the kernel drops a signal for which it has no handler.
+// Exits on SIGINT or SIGTERM until a subcommand sets its own handlers, as nothing is unsaved yet.
+// PID 1 needs a handler even to die, since the kernel drops its unhandled signals.
 void exit_on_stop_signals(int argc, char** argv, char** /*environment*/) {
   struct sigaction action{};
   if (argc > 1 && std::strcmp(argv[1], "serve") == 0) {
@@ -193,7 +193,7 @@ void exit_on_stop_signals(int argc, char** argv, char** /*environment*/) {
   for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
 }
 
-// The loader runs it before main, and before any library's constructors.
+// The loader calls this before main, and before any library's constructors.
 [[gnu::used, gnu::section(".preinit_array")]] constexpr auto kFirstToRun = exit_on_stop_signals;
 
 int run_subcommand(const std::string& name, Invocation invocation) {
@@ -227,8 +227,7 @@ int run_subcommand(const std::string& name, Invocation invocation) {
 int main(int argc, char** argv) {
   using namespace cindertide;
   std::set_terminate(abort_with_cause);
-  // A closed pipe, or a file at its size limit, is then an error from write, which its caller
-  // reports.
+  // Makes a closed pipe or a file size limit an error from write(), not a fatal signal.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 

@@ -22,7 +22,7 @@ Status refuse_writing(const CommandSpec& command, const Arguments& arguments) {
   return Ok{};
 }
 
-// A script may rely on what the scene builds. The scene's own failures are for start-up to report.
+// Runs the scene, which the script may rely on. Errors are left for the real start-up to report.
 void rehearse_scene(Game& game, const Scene& scene, const std::function<bool()>& stopping) {
   Console console(game, {.tick = run_offline_tick,
                          .folder = scene.file.parent_path(),

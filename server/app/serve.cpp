@@ -38,7 +38,7 @@ using Clock = TickPacer::Clock;
 constexpr std::size_t kMaxWaitingReplies = 1024;
 constexpr std::chrono::seconds kLagWarningInterval{10};
 
-// Loses lines, and says how many, rather than let a blocked standard error stop the tick.
+// A log sink that drops and counts lines, so that a blocked standard error cannot stall the tick.
 class PatientSink : public spdlog::sinks::base_sink<std::mutex> {
  protected:
   // NOLINTNEXTLINE(readability-identifier-naming)
@@ -82,7 +82,7 @@ class Daemon {
         remote_(game, console_options(), settings.listeners.admin, listeners.commands(),
                 [](const std::string& text) { spdlog::info("{}", text); }) {}
 
-  // Apart from the constructor, since it can fail.
+  // Separate from the constructor because it can fail.
   Status load_script(const ScriptSettings& settings) {
     Result<std::unique_ptr<GameScript>> script =
         start_script(game_, settings, write_log, ScriptPace::kRealTime);
@@ -94,7 +94,7 @@ class Daemon {
   void run() {
     if (Store* store = game_.store())
       store->set_waker([&alarm = listeners_.alarm()] { alarm.ring(); });
-    // The scene may have run ticks, which are none of this loop.
+    // Discards the times of any ticks that the start-up scene ran.
     game_.stats().phases = {};
     publish_readings();
     listeners_.health().beat(Clock::now());
@@ -110,7 +110,7 @@ class Daemon {
       listeners_.alarm().sleep_until(pacer_.deadline());
     }
     listeners_.health().stop();
-    // So that the last commands get their replies.
+    // The last commands are answered only once they are durable.
     std::ignore = game_.wait_until_durable();
     remote_.stop();
     network_.send(sessions_.stop());
@@ -139,7 +139,7 @@ class Daemon {
                  problems.empty() ? "" : ", except as above");
   }
 
-  // Under Agones, the end of a match comes back as SIGTERM.
+  // Whether to keep serving. Under Agones, a finished match runs on until SIGTERM arrives.
   bool goes_on() {
     const MatchState match{
         .players = game_.roster().entries().size(),
@@ -176,7 +176,7 @@ class Daemon {
                  std::chrono::ceil<std::chrono::milliseconds>(lost).count());
   }
 
-  // At least one, so that an overloaded server can still be commanded.
+  // Runs at least one waiting command even when late, so an overloaded server still obeys.
   void run_commands() {
     while (!replies_.full() && console_.waiting() < kMaxWaitingReplies) {
       const std::optional<std::string> line = commands_.take();
@@ -192,7 +192,7 @@ class Daemon {
     }
   }
 
-  // With the keys as they were last reloaded.
+  // A copy, whose secrets and keys reload() updates.
   Settings settings_;
   const SettingsSources& sources_;
   Game& game_;
@@ -200,7 +200,7 @@ class Daemon {
   AgonesThread* agones_;
   Network& network_;
   Sessions sessions_;
-  // After the sessions, which remove the players' bodies that a crash left behind.
+  // Loaded after sessions_ is constructed, which removes the bodies that a crash left behind.
   std::unique_ptr<GameScript> script_;
   Console console_;
   RemoteConsole remote_;
@@ -229,7 +229,7 @@ bool starts_new_save(const Settings& settings) {
 }
 
 Status serve(const Settings& settings, const SettingsSources& sources) {
-  // Before the scene, which may take long, so that a port in use is reported at once.
+  // Opens the ports before the scene, which may take long, so a port in use is reported at once.
   const Result<std::unique_ptr<Listeners>> listeners = Listeners::open(settings);
   if (!listeners) return listeners.error();
   std::unique_ptr<AgonesThread> agones;
@@ -238,7 +238,7 @@ Status serve(const Settings& settings, const SettingsSources& sources) {
   }
   std::optional<KeyFetcher> key_fetcher;
   if (settings.login.key_set_url) key_fetcher.emplace(settings.login);
-  // A start that fails leaves no world behind, whose settings and scene would then be fixed.
+  // Tries the script first, since a failed start would save a world and fix its settings and scene.
   if (starts_new_save(settings)) {
     if (Status loads = try_script(settings, stop_requested); !loads) return loads;
   }

@@ -20,7 +20,7 @@ class TickPacer {
     return origin_ + std::chrono::ceil<Clock::duration>(ticks_);
   }
 
-  // Whether a tick is due, which then counts as run. Lateness past kMaxCatchUp is given up.
+  // Returns whether a tick is due, and counts it as run. Lateness past kMaxCatchUp is skipped.
   bool take_tick(Clock::time_point now) {
     if (now < deadline()) return false;
     if (const Clock::duration excess = now - deadline() - kMaxCatchUp; excess.count() > 0) {
@@ -31,7 +31,7 @@ class TickPacer {
     return true;
   }
 
-  // How far game time has fallen behind the clock for good.
+  // The total time skipped after stalls.
   Clock::duration given_up() const { return given_up_; }
 
  private:

@@ -1,5 +1,5 @@
-// Lines to and from the standard streams, which may block for ever. Each has a thread to do its
-// waiting, and that is left behind at exit if it is stuck.
+// Line I/O on the standard streams, which may block for ever. Each reader and writer blocks on its
+// own detached thread, which is abandoned at exit if it is stuck.
 #pragma once
 
 #include <functional>
@@ -18,7 +18,7 @@ class LineReader {
   LineReader(const LineReader&) = delete;
   LineReader& operator=(const LineReader&) = delete;
 
-  // Without its line feed. Reading pauses while many lines wait to be taken.
+  // The next line, without its line feed. Reading pauses while many lines wait to be taken.
   std::optional<std::string> take();
 
  private:
@@ -26,7 +26,7 @@ class LineReader {
   std::shared_ptr<State> state_;
 };
 
-// Once the stream fails, it discards what it is given.
+// Discards all further output once the stream fails.
 class LineWriter {
  public:
   explicit LineWriter(int descriptor);
@@ -35,11 +35,11 @@ class LineWriter {
   LineWriter(const LineWriter&) = delete;
   LineWriter& operator=(const LineWriter&) = delete;
 
-  // So much is unwritten that the caller should hold back or drop what comes next.
+  // Whether the backlog is so large that the caller should delay or drop further lines.
   bool full() const;
   // Adds the line feed.
   void write(std::string_view line);
-  // Waits up to a second for what is unwritten.
+  // Waits up to a second for the backlog to be written.
   void flush();
 
  private:

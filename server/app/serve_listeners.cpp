@@ -12,7 +12,7 @@
 namespace cindertide {
 namespace {
 
-// One that a browser on this machine can open.
+// A URL that a browser on this machine can open.
 std::string address_of_site(const Endpoint& endpoint, bool secure) {
   const std::string place = to_string(endpoint);
   const bool any = place.starts_with("0.0.0.0:") || place.starts_with("[::]:");

@@ -1,4 +1,4 @@
-// Every port of the daemon, and what its world's thread shares with those who answer on them.
+// The daemon's listening ports, and the state that the tick and network threads share.
 #pragma once
 
 #include <memory>
@@ -19,18 +19,18 @@ namespace cindertide {
 
 class Listeners {
  public:
-  // 0 for one that is not open.
+  // A port that is not open is 0.
   struct Ports {
     std::uint16_t game = 0, http = 0, admin = 0, rcon = 0;
   };
 
-  // The probes answer from now on.
+  // Binds every port. Health probes are answered as soon as this returns.
   static Result<std::unique_ptr<Listeners>> open(const Settings& settings);
 
-  // Logs the addresses, and gives the line that tells a parent process the ports.
+  // Logs the addresses, and returns the JSON line that tells a parent process the ports.
   std::string announce() const;
 
-  // For later connections and requests. A certificate that does not load leaves the old one.
+  // Affects only later connections. If the new certificate does not load, the old one stays.
   Status reload_certificate(const TlsSettings& files);
   void replace_secrets(const Settings& settings);
 
@@ -40,7 +40,7 @@ class Listeners {
   Metrics& metrics() { return metrics_; }
   CommandQueue& commands() { return commands_; }
   Inbox& inbox() { return inbox_; }
-  // It rings when a remote command comes.
+  // Wakes the tick thread, for example when a remote command arrives.
   Alarm& alarm() { return alarm_; }
 
  private:
@@ -56,7 +56,7 @@ class Listeners {
   bool is_serving() const { return is_ready(health_.condition()); }
 
   ListenerSettings settings_;
-  // Once the ports are open, it and the guards are for the network's thread.
+  // Once the ports are open, only the network thread may use this and the login guards.
   std::string transfer_secret_;
   std::optional<TlsContext> tls_;
   Health health_;
@@ -69,7 +69,7 @@ class Listeners {
   Endpoint http_;
   Endpoint admin_;
   Endpoint rcon_;
-  // Last, since its thread uses the rest.
+  // Declared last so that it is destroyed first: its thread uses the other members.
   std::unique_ptr<Network> network_;
 };
 

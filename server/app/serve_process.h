@@ -3,17 +3,17 @@
 
 namespace cindertide {
 
-// From now on SIGINT and SIGTERM only set stop_requested(), and neither a broken pipe nor a
-// terminal stops the process. It may be called again.
+// Makes SIGINT and SIGTERM only set stop_requested(), and ignores SIGPIPE, SIGTTIN and SIGTTOU. It
+// is safe to call again.
 void catch_stop_signals();
 bool stop_requested();
 
-// From now on SIGHUP only makes take_reload_request() true, once. It may be called before main.
+// Makes SIGHUP only set the flag that take_reload_request() clears. Safe to call before main.
 void catch_reload_signal();
 bool take_reload_request();
 
-// For a run that ends by itself. From now on SIGINT, SIGTERM and SIGHUP set stop_requested() and
-// interrupt a call that waits, unless the parent had them ignored, as `nohup` does.
+// For a batch run. Makes SIGINT, SIGTERM and SIGHUP set stop_requested() and interrupt blocking
+// calls, unless the parent had them ignored, as `nohup` does.
 void catch_interruptions();
 // The signal that set stop_requested(), or 0.
 int stop_signal();

@@ -35,7 +35,7 @@ std::string map_name(std::string_view name, int more_options) {
       utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name),
                           &bytes, options, blank_as_space, nullptr);
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(bytes, std::free);
-  // What is not UTF-8 matches only itself.
+  // Invalid UTF-8 is left as it is, so it matches only itself.
   if (size < 0) return std::string(name);
   std::string mapped(bytes, bytes + size);
   const auto both_spaces = [](char a, char b) { return a == ' ' && b == ' '; };

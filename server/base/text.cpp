@@ -24,7 +24,7 @@ char lower_letter(char letter) {
   return 'A' <= letter && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
-// Gives its length, or a negative number if the text opens with no valid character.
+// Returns the first character's length in bytes, or a negative number if it is invalid.
 utf8proc_ssize_t read_character(std::string_view text, utf8proc_int32_t& point) {
   return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
                           &point);
@@ -44,7 +44,7 @@ bool breaks_text(std::string_view character) {
          std::ranges::count(kDirections, property.bidi_class) > 0;
 }
 
-// Those, and the punctuation that has no width. The selectors and tags of emoji are not among them.
+// What breaks_text matches, plus zero-width punctuation, but not emoji selectors and tags.
 bool is_unseen(std::string_view character) {
   const char32_t point = code_point(character);
   return breaks_text(character) || (0x200B <= point && point <= 0x200F) ||
@@ -210,7 +210,7 @@ std::string string_literal(std::string_view text) {
     if (character.empty()) {
       literal += "\\ufffd";
     } else if (is_unseen(character)) {
-      // None of them is over U+FFFF.
+      // Every such character is at most U+FFFF, so four digits suffice.
       std::array<char, 16> escape{};
       std::snprintf(escape.data(), escape.size(), "\\u%04x", unsigned{code_point(character)});
       literal += escape.data();

@@ -1,4 +1,4 @@
-// Words and numbers as people type them, and how to speak of them in a message.
+// Parses words and numbers as people type them, and quotes them safely in messages.
 #pragma once
 
 #include <cstddef>
@@ -19,11 +19,11 @@ std::string lower_case(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 std::string_view trimmed(std::string_view text);
 std::string_view without_bom(std::string_view text);
-// Without a pair of quotes around it.
+// Strips one pair of surrounding quotes, if there is one.
 std::string_view unquoted(std::string_view text);
-// The key that opens "key=value", even if something else follows it, which may be a secret.
+// The key at the start of "key=value", even if malformed. Never the value, which may be secret.
 std::string_view leading_key(std::string_view text);
-// Whether it opens with the byte order mark of UTF-16 or UTF-32.
+// Whether the text starts with a UTF-16 or UTF-32 byte order mark.
 bool is_wide_text(std::string_view text);
 
 // Both take the whole text, with an optional sign. An integer is decimal, or hex after "0x". A
@@ -35,9 +35,9 @@ std::string format_number(double value);
 
 // The length of the UTF-8 character that opens the text, or 0 if there is no valid one.
 std::size_t utf8_length(std::string_view text);
-// Of the valid UTF-8 character that opens the text.
+// Decodes the first character, which must be valid UTF-8.
 char32_t code_point(std::string_view character);
-// With invisible characters and invalid UTF-8 as \xNN, so that it is safe in a log or a terminal.
+// Escapes invisible characters and invalid UTF-8 as \xNN, for a log or a terminal.
 std::string printable(std::string_view text);
 // UTF-8 with no control character, line break or change of direction. The joiners that emoji and
 // some languages need are allowed.
@@ -48,7 +48,7 @@ std::string in_quotes(std::string_view text);
 // In double quotes, as both JSON and TOML read it, on one line. Invalid UTF-8 becomes U+FFFD.
 std::string string_literal(std::string_view text);
 
-// The one of `known` that a word in lower case is probably a slip for.
+// The entry of `known` that `word`, in lower case, is probably a misspelling of.
 std::optional<std::string_view> nearest_word(std::string_view word,
                                              std::span<const std::string_view> known);
 // What to add to a message about an unknown word: the nearest of `known`, else all of them if they

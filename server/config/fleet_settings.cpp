@@ -25,7 +25,7 @@ bool is_made_of(std::string_view text, std::string_view letters) {
   return text.find_first_not_of(letters) == std::string_view::npos;
 }
 
-// The name of a Kubernetes pod is one.
+// The rule is loose enough for a Kubernetes pod's name to serve as a server name.
 Result<std::string> read_server_name(const ConfigEntry& entry) {
   const auto text = read_text(entry);
   if (!text) return text.error();

@@ -18,16 +18,16 @@ struct TlsSettings;
 
 struct AgonesSettings {
   bool enabled = false;
-  // 0 is never.
+  // 0 means never shut down for being idle.
   int idle_seconds = 0;
-  // Of the sidecar, on loopback. It has no key.
+  // The sidecar's port on loopback. It comes from the environment, not from a config key.
   std::uint16_t port = 0;
 };
 
 // Another server of the same game.
 struct PeerSettings {
   std::string name;
-  // These two are for clients.
+  // Where clients reach the peer: HOST:PORT, and a WebSocket URL.
   std::string address;
   std::string websocket;
   HttpServer api;
@@ -35,10 +35,10 @@ struct PeerSettings {
 
 struct TransferSettings {
   std::string name;
-  // With none, transfers are off.
+  // If empty, transfers are off.
   std::string secret;
   int ticket_seconds = 0;
-  // Never this server itself.
+  // Excludes this server itself.
   std::vector<PeerSettings> peers;
 };
 
@@ -48,7 +48,7 @@ struct FleetSettings {
 };
 
 void add_fleet_fields(std::vector<Field>& fields, FleetSettings& settings);
-// Once every key has been read.
+// Call after every key has been read.
 Status resolve_fleet(FleetSettings& settings, const ConfigDocument& user,
                      std::span<const std::string> environment, int resume_seconds,
                      const TlsSettings& tls);

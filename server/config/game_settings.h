@@ -15,7 +15,7 @@ namespace cindertide {
 // All that it takes to simulate a world.
 struct WorldSettings {
   Catalog catalog;
-  // In order of id, from map 0. Each has passed check_generator.
+  // Sorted by id, from map 0. Each has passed check_generator.
   std::vector<MapSpec> maps;
   // The keys of each map that the user gave, such as "seed". A saved world decides the others.
   std::set<std::pair<MapId, std::string>> given_map_keys;
@@ -24,24 +24,24 @@ struct WorldSettings {
 };
 
 struct StoreSettings {
-  // Both in game time.
+  // checkpoint_seconds and keep_minutes are in game time.
   int checkpoint_seconds = 0;
   int keep_minutes = 0;
   int keep_megabytes = 0;
-  // Of journal that waits in memory for the disk. It has no key.
+  // The most journal that may wait in memory for the disk. No config key sets it.
   std::size_t max_backlog_bytes = std::size_t{128} << 20U;
 };
 
 struct GameSettings : WorldSettings {
   std::size_t history_entries = 0;
   StoreSettings store;
-  // With none, the world is not saved.
+  // If unset, the world is not saved.
   std::optional<std::filesystem::path> data_folder;
 };
 
 // Commands to run at start-up.
 struct Scene {
-  // Paths within the scene are relative to this one's folder.
+  // Paths within the scene are relative to this file's folder.
   std::filesystem::path file;
   std::string text;
 };

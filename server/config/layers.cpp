@@ -50,15 +50,15 @@ Status check_lists(const ConfigDocument& document) {
   return Ok{};
 }
 
-// Null unless the entry sets a guard, in either form.
+// The guard field that the entry sets, as KEY or as KEY_file, or null.
 const Field* guard_set_by(std::span<const Field> fields, const ConfigEntry& entry) {
   if (const Field* secret = secret_behind(fields, entry.key)) return secret;
   const auto found = std::ranges::find(fields, entry.key, &Field::name);
   return found != fields.end() && found->is_guard ? &*found : nullptr;
 }
 
-// An unset variable of a shell or of Compose gives an empty value. Only a config file may mean it,
-// by the default's own spelling.
+// Refuses an empty guard, which an unset shell or Compose variable would give by accident. Only KEY
+// = "" in a config file counts as deliberate.
 Status check_not_emptied(const ConfigEntry& entry, const Field& guard, bool is_in_file) {
   if (guard.is_login && entry.value == decltype(entry.value)(kWithheldSecret)) {
     return entry.error("stands for a secret that `cindertide config` did not show; give it again");
@@ -69,8 +69,8 @@ Status check_not_emptied(const ConfigEntry& entry, const Field& guard, bool is_i
   return entry.error("is empty; give it a value, or leave it out to do without");
 }
 
-// Keeps only the entry that stands for each guard, and checks that. The first `in_file` entries are
-// the config file's.
+// Keeps only the last entry for each guard field, and checks that it is not empty by accident. The
+// first `in_file` entries come from the config file.
 Status settle_guards(std::span<const Field> fields, std::vector<ConfigEntry>& entries,
                      std::size_t in_file) {
   std::set<const Field*> settled;

@@ -14,12 +14,12 @@ struct UserConfig : ConfigDocument {
   std::vector<std::string> warnings;
 };
 
-// Empty if there is none.
+// The config file's path, or empty if there is none.
 std::filesystem::path config_file_of(const SettingsSources& sources);
 
-// A later entry beats an earlier one.
+// A later entry overrides an earlier one.
 Result<UserConfig> read_user_config(const SettingsSources& sources, std::span<const Field> fields);
-// With the fields of all settings.
+// The overload above, with the fields of all settings.
 Result<UserConfig> read_user_config(const SettingsSources& sources);
 
 }  // namespace cindertide

@@ -11,7 +11,7 @@
 namespace cindertide {
 namespace {
 
-// An address gets one guess in 10 s, so this length outlasts many addresses.
+// An address gets one guess in 10 s, so this length resists guessing even from many addresses.
 constexpr std::size_t kMinRemoteSecretBytes = 8;
 
 bool is_word(const ConfigEntry& entry, std::string_view word) {

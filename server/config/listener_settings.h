@@ -18,7 +18,7 @@ struct Field;
 struct HttpSettings {
   std::string bind;
   std::uint16_t port = 0;
-  // Each is "*", or as a browser sends it.
+  // Each is "*", or an origin in the form that browsers send.
   std::vector<std::string> origins;
   std::size_t max_connections = 0;
   std::size_t max_per_address = 0;
@@ -30,26 +30,26 @@ struct TlsSettings {
   // Both are empty, or neither.
   std::filesystem::path certificate;
   std::filesystem::path key;
-  // For the servers that this one calls. It may be empty.
+  // Extra authorities to trust when this server calls another. May be empty.
   std::filesystem::path ca_file;
 };
 
 struct AdminSettings {
   std::string bind;
-  // With none, /metrics and /api are on the HTTP port.
+  // If unset, /metrics and /api are on the HTTP port.
   std::optional<std::uint16_t> port;
-  // With none, /api is off.
+  // If empty, /api/command is off.
   std::string token;
-  // With none, remote commands may name no file.
+  // The only folder in which remote commands may name files. If empty, they may name none.
   std::filesystem::path folder;
-  // The server's own files and folders, which they may not name even there. It has no key.
+  // The server's own files and folders, off limits even inside `folder`. No config key sets it.
   std::vector<std::filesystem::path> own_files;
 };
 
 struct RconSettings {
   std::string bind;
   std::uint16_t port = 0;
-  // With none, RCON is off.
+  // If empty, RCON is off.
   std::string password;
 };
 
@@ -67,7 +67,7 @@ struct ListenerSettings {
 Result<std::string> read_address(const ConfigEntry& entry);
 
 void add_listener_fields(std::vector<Field>& fields, ListenerSettings& settings);
-// Once every key has been read.
+// Call after every key has been read.
 Status resolve_listeners(ListenerSettings& settings, const std::string& game_bind);
 
 }  // namespace cindertide

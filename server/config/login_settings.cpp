@@ -12,13 +12,13 @@
 namespace cindertide {
 namespace {
 
-// RFC 7518, section 3.2. Whoever holds one token can try secrets against it, as fast as they like.
+// RFC 7518, section 3.2. Anyone who holds one token can brute-force a short secret offline.
 constexpr std::size_t kMinTokenSecretBytes = 32;
 
 Result<std::string> read_key_file(const ConfigEntry& entry) {
   auto name = read_text(entry);
   if (!name || name->empty()) return name;
-  // An error about a file would print its name.
+  // Catches a pasted key here, since a file error would print it as the file's name.
   if (name->find("-----") != std::string::npos || trimmed(*name).starts_with('{')) {
     return entry.error("must name a file, and not hold the key itself");
   }
@@ -95,7 +95,7 @@ Status resolve_key_pairs(LoginSettings& settings) {
   return Ok{};
 }
 
-// With no key, tokens are off. A copy of the defaults says so itself, with its empty jwt.secret.
+// Refuses jwt settings when there is no key, except a copy of the defaults with its jwt.secret.
 Status check_tokens_unused(const ConfigDocument& user) {
   const ConfigTable defaults{.entries = shipped_config("defaults.toml").entries};
   const bool declared_off =

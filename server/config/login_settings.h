@@ -17,7 +17,7 @@ struct TlsSettings;
 struct LoginSettings {
   std::string password;
   TokenSettings tokens;
-  // jwt.public_key gives one of these: its file's text, or where tokens.public_keys come from.
+  // jwt.public_key sets one of these: its file's text, or the URL to fetch the keys from.
   std::string public_key_text;
   std::optional<Url> key_set_url;
   // Whether only operators and those on the allow list may join.
@@ -28,8 +28,8 @@ struct LoginSettings {
 };
 
 void add_login_fields(std::vector<Field>& fields, LoginSettings& settings);
-// Once every key has been read. Checks that the keys suit the algorithm and each other, and fills
-// tokens.public_keys. No error shows a key.
+// Call after every key has been read. Checks that the signing keys suit the algorithm and each
+// other, and fills tokens.public_keys. No error shows a key.
 Status resolve_login(LoginSettings& settings, const ConfigDocument& user, const TlsSettings& tls);
 
 }  // namespace cindertide

@@ -10,8 +10,7 @@
 namespace cindertide {
 namespace {
 
-// The starts of the keys that are read again, a part at a time so that a fault in one stops no
-// other.
+// Prefixes of the reloadable keys. Each is reloaded separately, so one error blocks no other.
 constexpr std::array<std::string_view, 7> kReloadedParts{
     "login.password", "jwt.",          "tls.certificate", "tls.key",
     "admin.token",    "rcon.password", "transfer.secret"};
@@ -24,7 +23,7 @@ bool is_read_once(const std::filesystem::path& file) {
 
 Error needs_restart() { return {"only a restart can switch it on or off"}; }
 
-// Settings that hold the defaults, but for the user's entries whose keys start with `part`.
+// The default settings plus the user's entries, reading only the keys that start with `part`.
 Result<Settings> read_settings_part(const ConfigDocument& user, std::string_view part) {
   Settings fresh;
   std::vector<Field> fields;
@@ -41,7 +40,7 @@ Result<Settings> read_settings_part(const ConfigDocument& user, std::string_view
   return fresh;
 }
 
-// `secret_of` gives a reference to the secret within some settings.
+// `secret_of` takes a Settings and returns a reference to the secret in it.
 template <typename SecretOf>
 Status reload_secret(Settings& settings, const ConfigDocument& user, std::string_view key,
                      SecretOf secret_of) {
@@ -82,7 +81,7 @@ Status reload_tls_paths(Settings& settings, const ConfigDocument& user) {
   return Ok{};
 }
 
-// Of the keys that only a restart reads, and of each kind of table.
+// The values that only a restart can change, by key or by [[list]] name.
 auto restart_values(const ConfigDocument& document) {
   std::map<std::string, std::vector<decltype(ConfigEntry::value)>> values;
   for (const ConfigEntry& entry : document.entries) {

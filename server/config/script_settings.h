@@ -7,7 +7,7 @@
 
 namespace cindertide {
 
-// Of each of its files.
+// The size limit for each script file.
 inline constexpr std::size_t kMaxScriptBytes = std::size_t{16} << 20U;
 
 struct ScriptSettings {

@@ -25,7 +25,7 @@ constexpr std::int64_t kMaxCount = 1'000'000'000;
 
 enum class GeneratorChoice : std::uint8_t { kVoid, kDemo, kAuto };
 
-// Settings, with the keys whose meaning waits for all the others.
+// Settings, plus the raw values that can be resolved only after every key has been read.
 struct Draft : Settings {
   MapSpec world;
   GeneratorChoice generator = GeneratorChoice::kAuto;
@@ -56,7 +56,7 @@ Field extent_field(std::string_view name, int& target, int most) {
   });
 }
 
-// A key is one line here, one in config/defaults.toml and one in docs/configuration.md.
+// A new key needs a line here, one in config/defaults.toml and one in docs/configuration.md.
 std::vector<Field> setting_fields(Draft& draft) {
   SimulationSettings& sim = draft.simulation;
   FluidBudget& budget = sim.fluid.budget;
@@ -175,7 +175,7 @@ Status resolve_scene(Draft& draft, RunMode mode) {
   return Ok{};
 }
 
-// Those that the process may run on, which in a container can be fewer than the machine's.
+// The cores that the process may run on, which in a container can be fewer than the machine's.
 int usable_cores() {
   cpu_set_t cores{};
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : kMaxAutomaticThreads;
@@ -252,7 +252,7 @@ LogFormat guess_log_format(const SettingsSources& sources) {
       if (entry.key == "log.format") std::ignore = assign_fields(fields, {&entry, 1});
     }
   };
-  // One at a time, so that a fault in one hides no other.
+  // Reads each source separately, so that an error in one does not hide log.format in another.
   consult({.config_file = sources.config_file});
   for (const std::string& variable : sources.environment) consult({.environment = {variable}});
   for (const std::string& flag : sources.overrides) consult({.overrides = {flag}});

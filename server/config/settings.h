@@ -23,7 +23,7 @@ namespace cindertide {
 
 enum class LogFormat : std::uint8_t { kText, kJson };
 
-// The values of its keys come from config/defaults.toml, so make one with load_settings.
+// The defaults are in config/defaults.toml, so create a Settings with load_settings.
 struct Settings : GameSettings {
   std::optional<Scene> scene;
   NetSettings net;
@@ -33,7 +33,7 @@ struct Settings : GameSettings {
   FleetSettings fleet;
   LogLevel log_level = LogLevel::kInfo;
   LogFormat log_format = LogFormat::kText;
-  // For the log, once it has started.
+  // Warnings from loading, to be logged once the log has started.
   std::vector<std::string> warnings;
   // What `cindertide config` prints.
   std::string as_toml;
@@ -56,13 +56,13 @@ struct SettingsSources {
   std::vector<std::string> environment;
   // The data folder if neither `data_folder` nor the environment gives one.
   std::optional<std::filesystem::path> usual_data_folder;
-  // There is no data folder, whatever the environment says.
+  // Forces no data folder, whatever the environment says.
   bool temporary = false;
 };
 
 // The defaults, then the file, then the environment, then the overrides.
 Result<Settings> load_settings(const SettingsSources& sources);
-// For reporting that they could not be loaded.
+// The log format in which to report that load_settings failed.
 LogFormat guess_log_format(const SettingsSources& sources);
 
 std::vector<std::string_view> settings_keys();

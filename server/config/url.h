@@ -18,7 +18,7 @@ struct HttpServer {
   std::string host;
   std::uint16_t port = 0;
   bool secure = false;
-  // PEM files whose certificates may vouch for it, beside the system's.
+  // PEM files of certificates to trust for this server, in addition to the system's.
   std::vector<std::filesystem::path> authorities;
 
   friend bool operator==(const HttpServer&, const HttpServer&) = default;
@@ -26,13 +26,13 @@ struct HttpServer {
 
 struct Url {
   HttpServer server;
-  // From its first slash, with any query.
+  // Starts with a slash, and includes any query.
   std::string path;
 
   friend bool operator==(const Url&, const Url&) = default;
 };
 
-// HOST:PORT, in lower case. With no port in the text, and no usual one, it gives nothing.
+// Parses lower-case HOST:PORT. Returns nullopt if there is neither a port nor a `usual_port`.
 std::optional<HttpServer> parse_place(std::string_view text, std::uint16_t usual_port = 0);
 // An http or https URL with no user in it.
 std::optional<Url> parse_url(std::string_view text);

@@ -16,7 +16,7 @@ void timed(std::chrono::nanoseconds& total, Work work) {
 
 }  // namespace
 
-// The script runs after the seal, since its hooks are told of the step's changes.
+// The script runs after publish(), since its hooks receive the step's changes.
 Outbound run_tick(Game& game, Sessions* sessions, const Inbound& inbound,
                   std::chrono::steady_clock::time_point now) {
   PhaseTimes& times = game.stats().phases;

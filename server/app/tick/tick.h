@@ -10,7 +10,7 @@ namespace cindertide {
 class Game;
 class Sessions;
 
-// Takes what the network has brought, and gives what it is to send. `sessions` may be null.
+// Takes the network's input, and returns what to send. `sessions` may be null.
 Outbound run_tick(Game& game, Sessions* sessions, const Inbound& inbound,
                   std::chrono::steady_clock::time_point now);
 

@@ -8,7 +8,7 @@
 namespace cindertide {
 
 std::string to_base64url(std::string_view bytes);
-// Nothing if the text holds a letter of another alphabet. Padding is ignored.
+// Returns nullopt for a character outside the base64url alphabet. Padding is ignored.
 std::optional<std::string> from_base64url(std::string_view text);
 
 }  // namespace cindertide

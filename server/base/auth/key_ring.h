@@ -14,25 +14,25 @@
 
 namespace cindertide {
 
-// For any thread.
+// Thread-safe.
 class KeyRing {
  public:
   explicit KeyRing(PublicKeys keys = {}) : keys_(std::move(keys)) {}
 
-  // Those that may have signed a token with this `kid`, up to kMaxKeysTried. An empty id, on either
-  // side, matches any.
+  // The keys that may have signed a token with this `kid`, up to kMaxKeysTried. An empty id, in the
+  // token or the key, matches any.
   PublicKeys find(std::string_view id) const;
   bool empty() const;
 
-  // Gives the number of a fetch that has yet to begin.
+  // Requests a fetch that starts after this call, and returns its number for has_fetched().
   std::uint64_t request_fetch();
   bool has_fetched(std::uint64_t number) const;
 
-  // These are for whoever fetches. Waits until a fetch is requested, or `latest`; but at least
-  // until `earliest`. False if it is told to stop instead.
+  // For the fetching thread. Waits until a fetch is requested or `latest` passes, but at least
+  // until `earliest`. Returns false if stopped.
   bool begin_fetch(std::chrono::steady_clock::time_point earliest,
                    std::chrono::steady_clock::time_point latest, const std::stop_token& stop);
-  // With nothing, the old keys stay.
+  // Replaces the keys. With nullopt, for a failed fetch, the old keys stay.
   void end_fetch(std::optional<PublicKeys> keys);
 
  private:

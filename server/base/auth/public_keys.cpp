@@ -11,7 +11,7 @@ namespace cindertide {
 namespace {
 
 constexpr int kMinRsaBits = 2048;
-// The time of a check grows with the square of the size.
+// Verification time grows with the square of the key size.
 constexpr int kMaxRsaBits = 8192;
 constexpr std::size_t kP256NumberBytes = 32;
 
@@ -19,8 +19,7 @@ const unsigned char* octets_of(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
 }
 
-// A token has the two numbers side by side, and OpenSSL takes them in DER. Empty if it is
-// malformed.
+// Converts a token's signature, r then s, to the DER that OpenSSL takes. Empty if malformed.
 std::string ecdsa_in_der(std::string_view signature) {
   if (signature.size() != 2 * kP256NumberBytes) return {};
   const std::unique_ptr<ECDSA_SIG, decltype(&ECDSA_SIG_free)> pair(ECDSA_SIG_new(), ECDSA_SIG_free);

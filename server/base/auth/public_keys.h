@@ -14,7 +14,7 @@ struct evp_pkey_st;
 
 namespace cindertide {
 
-// For one token. It also limits the keys of a PEM file, which have no ids.
+// The most keys tried for one token, and so the most in a PEM file, whose keys have no ids.
 inline constexpr std::size_t kMaxKeysTried = 16;
 inline constexpr std::size_t kMaxKeysInSet = 256;
 inline constexpr std::size_t kMaxKeyFileBytes = std::size_t{1} << 20U;
@@ -29,7 +29,7 @@ struct PublicKey {
   std::string id;
   std::shared_ptr<evp_pkey_st> key;
 
-  // Fails with what the algorithm needs instead.
+  // Fails, naming the kind of key needed, if this key cannot be used with the algorithm.
   Status suits(TokenAlgorithm algorithm) const;
   // `signature` is in the form of RFC 7518, without its base64.
   bool has_signed(std::string_view text, std::string_view signature) const;
@@ -38,14 +38,14 @@ struct PublicKey {
 
 using PublicKeys = std::vector<PublicKey>;
 
-// Each error goes on from the name of the text's source: "... holds no key".
+// These readers' errors are written to follow the source's name: "... has a damaged key".
 
-// Every public key and certificate, but for a certificate that only vouches for another.
+// Reads every public key and certificate, except a certificate that issued another in the text.
 Result<PublicKeys> read_pem_keys(std::string_view pem);
 // The public half of a private key.
 Result<PublicKey> read_private_pem(std::string_view pem);
-// The keys that may check this algorithm's signatures, which can be none. Any other is skipped, as
-// RFC 7517, section 5, asks.
+// Reads the keys that can verify `algorithm`, possibly none. Others are skipped, as RFC 7517,
+// section 5, asks.
 Result<PublicKeys> read_key_set(std::string_view json, TokenAlgorithm algorithm);
 
 }  // namespace cindertide

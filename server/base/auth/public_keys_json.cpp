@@ -19,10 +19,10 @@ template <typename T>
 using Owned = std::unique_ptr<T, void (*)(T*)>;
 
 constexpr std::size_t kCoordinateBytes = 32;
-// Of a larger one, a check would take as long as making a signature.
+// A larger exponent would make verifying as slow as signing.
 constexpr int kMaxExponentBits = 64;
 
-// Empty unless it is a string.
+// Empty if the member is missing or not a string.
 std::string member_of(const nlohmann::json& key, const char* name) {
   const auto found = key.find(name);
   return found != key.end() && found->is_string() ? found->get<std::string>() : "";

@@ -16,7 +16,7 @@ struct PemBlock {
   std::shared_ptr<X509> certificate;
 };
 
-// Without it, OpenSSL would ask on the terminal.
+// Without this callback, OpenSSL would prompt for a passphrase on the terminal.
 int no_passphrase(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*user*/) { return -1; }
 
 template <typename Read>
@@ -28,7 +28,7 @@ auto* read_pem(std::string_view pem, Read read) {
   return found;
 }
 
-// OpenSSL would pass over a block that is damaged, or that `cat` joined to the line before.
+// Splits the blocks here, as OpenSSL skips one that is damaged or joined to the line before.
 std::vector<std::string_view> split_pem(std::string_view pem) {
   constexpr std::string_view kBegin = "-----BEGIN ";
   constexpr std::string_view kEnd = "-----END ";

@@ -21,12 +21,12 @@ using Json = nlohmann::json;
 // An issuer's clock may be this far ahead.
 constexpr double kClockSlackSeconds = 60;
 
-// Of the text up to the first dot. It is no object if that is malformed.
+// Decodes the JSON before the first dot. The result is not an object if that is malformed.
 Json read_part(std::string_view text) {
   return Json::parse(from_base64url(text.substr(0, text.find('.'))).value_or(""), nullptr, false);
 }
 
-// Empty if it fails.
+// Empty if signing fails.
 std::string signature_of(const TokenSettings& settings, const std::string& text) {
   jwt::sign_result_t result;
   if (settings.algorithm == TokenAlgorithm::kHs256) {
@@ -39,7 +39,7 @@ std::string signature_of(const TokenSettings& settings, const std::string& text)
   return result.second ? "" : to_base64url(result.first);
 }
 
-// A name may hold dots itself, as a URL does, so the longest that fits goes first.
+// A claim's name may itself hold dots, as a URL does, so the longest match is tried first.
 const Json* find_claim(const Json& claims, std::string_view path) {
   if (const auto whole = claims.find(path); whole != claims.end()) return &*whole;
   for (std::string_view name = path; name.find('.') != std::string_view::npos;) {
@@ -81,7 +81,7 @@ Status check_parties(const TokenSettings& settings, const Json& claims) {
     // RFC 7519, section 4.1.3.
     return Error{"the token names an audience (aud), and this server has none (jwt.audience)"};
   }
-  // One that is no list iterates as a list of itself.
+  // `aud` may be a string or a list. nlohmann::json iterates a string as a list of one.
   if (audience == nullptr || audience->is_object() ||
       std::find(audience->begin(), audience->end(), Json(settings.audience)) == audience->end()) {
     return Error{"the token is for another audience (jwt.audience)"};
@@ -100,7 +100,7 @@ Status check_identity(const std::string& identity) {
   return Ok{};
 }
 
-// Gives its `kid`.
+// Returns the token's `kid`.
 Result<std::string> check_header(const TokenSettings& settings, std::string_view token) {
   if (token.size() > kMaxTokenBytes) {
     return Error{fmt::format("the token is over the limit of {} bytes", kMaxTokenBytes)};

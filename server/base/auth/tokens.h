@@ -1,5 +1,4 @@
-// JSON Web Tokens: who one says that a player is, and how to make one. The caller supplies the
-// time.
+// Verifies and mints JSON Web Tokens. The caller supplies the time.
 #pragma once
 
 #include <chrono>
@@ -23,7 +22,7 @@ struct TokenSettings {
   TokenAlgorithm algorithm{};
   // For HS256.
   std::string secret;
-  // For the others. The private key is in PEM, and is needed only to mint.
+  // For RS256 and ES256. The private key is in PEM, and is needed only to mint.
   std::shared_ptr<KeyRing> public_keys;
   std::string private_key;
   // A claim's name, or a path with dots into nested objects.
@@ -31,7 +30,7 @@ struct TokenSettings {
   std::string name_claim;
   // Checked unless it is empty.
   std::string issuer;
-  // If it is empty, a token may name no audience.
+  // If empty, a token that names an audience is refused.
   std::string audience;
 
   bool enabled() const { return !secret.empty() || public_keys != nullptr; }
@@ -39,20 +38,20 @@ struct TokenSettings {
 
 struct Bearer {
   std::string identity;
-  // As the token has it, or empty.
+  // The token's name claim, or empty.
   std::string name;
 };
 
 using WallTime = std::chrono::sys_seconds;
 WallTime wall_time();
 
-// Whether it has three parts, of which the first is a JSON object.
+// Whether the text has three dot-separated parts, of which the first is a JSON object.
 bool has_token_form(std::string_view text);
-// Its `kid`, which may be empty. Nothing if it is refused whatever keys there are.
+// The token's `kid`, which may be empty, or nullopt if its size, form or header is refused.
 std::optional<std::string> key_id_of(const TokenSettings& settings, std::string_view token);
 
 Status check_signature(const TokenSettings& settings, std::string_view token);
-// Of a token that has passed check_signature.
+// The token must have passed check_signature.
 Result<Bearer> read_claims(const TokenSettings& settings, std::string_view token, WallTime now);
 
 Result<std::string> mint_token(const TokenSettings& settings, const Bearer& bearer, WallTime now,

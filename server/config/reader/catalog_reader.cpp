@@ -33,7 +33,7 @@ Result<Colour> read_colour(const ConfigEntry& entry) {
   return entry.error("must be like \"#8a8d91\", not " + in_quotes(*text));
 }
 
-// A fraction, on the scale of kChanceScale. No chance above 0 rounds to none.
+// Scales a fraction to kChanceScale. A chance above 0 never rounds to 0.
 Result<std::uint32_t> read_chance(const ConfigEntry& entry) {
   const auto fraction = read_number(entry, 0, 1);
   if (!fraction) return fraction.error();
@@ -41,7 +41,7 @@ Result<std::uint32_t> read_chance(const ConfigEntry& entry) {
   return *fraction > 0 ? std::max(chance, 1U) : 0U;
 }
 
-// The name of one of `entries`, as its id.
+// A field that takes the name of one of `entries`, and stores its id.
 template <typename Id, typename Entry>
 Field reference_field(std::string_view name, Id& target, const std::vector<Entry>& entries) {
   return field::custom(name, target, [&entries](const ConfigEntry& entry) {
@@ -187,7 +187,7 @@ class CatalogList {
 
   const std::vector<ConfigTable>& tables() const { return tables_; }
 
-  // Names come first, so that a table can refer to a later one.
+  // Entries with only their names set, so that a table can refer to a later one.
   template <typename Entry>
   std::vector<Entry> named_entries() const {
     std::vector<Entry> entries(tables_.size());

@@ -11,7 +11,7 @@
 
 namespace cindertide {
 
-// TOML lets no list share its name with a section of settings, such as [fluid].
+// [[fluid_type]] is so named because TOML lets no list share a name with the section [fluid].
 inline constexpr std::array<std::string_view, 4> kCatalogLists{"material", "fluid_type", "reaction",
                                                                "entity"};
 

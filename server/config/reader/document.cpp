@@ -106,7 +106,7 @@ std::string_view line_of(std::string_view text, std::size_t line) {
   return trimmed(text.substr(0, text.find('\n')));
 }
 
-// The parser quotes what it saw, and the numbers that it cannot hold.
+// Removes the input that the parser's message quotes, since it may be a secret.
 std::string without_excerpt(std::string_view cause) {
   std::string kept(cause.substr(0, cause.find(", saw")));
   const std::size_t first = kept.find(": '");
@@ -116,7 +116,7 @@ std::string without_excerpt(std::string_view cause) {
   return kept;
 }
 
-// Causes that an editor does not show.
+// A hint for errors caused by characters that an editor does not show.
 std::string unseen_cause(std::string_view line) {
   if (line.find('\r') != std::string_view::npos) return "; lines must end in LF or CRLF, not CR";
   if (line.find("\xC2\xA0") != std::string_view::npos) return "; the line holds a no-break space";

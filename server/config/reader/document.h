@@ -22,10 +22,10 @@ struct ConfigEntry {
   std::variant<bool, std::int64_t, double, std::string> value;
   // Such as "server.toml:12" or "--set". Empty for a word of a command.
   std::string origin;
-  // What a relative path in the value is relative to.
+  // The base folder for a relative path in the value.
   std::filesystem::path folder;
 
-  // "ORIGIN: KEY PROBLEM".
+  // Formats the error as "ORIGIN: KEY PROBLEM".
   Error error(const std::string& problem) const;
 };
 
@@ -36,7 +36,7 @@ struct ConfigTable {
   std::vector<ConfigEntry> entries;
 
   const ConfigEntry* find(std::string_view key) const;
-  // At the key's line if the table has it, and else at the table's own.
+  // An error located at the key's line if the table has the key, or else at the table's line.
   Error error(std::string_view key, const std::string& problem) const;
 };
 
@@ -46,7 +46,7 @@ struct ConfigDocument {
 };
 
 Result<ConfigDocument> parse_config(std::string_view toml_text, const std::filesystem::path& file);
-// One of config/, compiled in.
+// Parses one of the compiled-in files of config/.
 ConfigDocument shipped_config(std::string_view name);
 
 }  // namespace cindertide

@@ -16,8 +16,8 @@ bool has(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-// A Kubernetes service or a Docker link named cindertide, or cindertide-anything, puts these in
-// every container beside it. `name` is in lower case.
+// Whether Kubernetes or Docker set the variable, as they do in every container beside a service or
+// link named cindertide or cindertide-anything. `name` is in lower case.
 bool is_injected(std::string_view name, std::string_view value) {
   const auto has_digit_after = [&](std::string_view part) {
     const std::size_t at = name.rfind(part);
@@ -54,8 +54,8 @@ std::optional<std::string_view> nearest_key(std::string_view key,
   return nearest_word(key, known);
 }
 
-// Whether ignoring a variable that gives this key, which is no setting's, may leave the server less
-// guarded than was meant. A lone word such as "path" or "token" may well be another program's.
+// Whether an unknown key looks like a misspelt security setting, which would be unsafe to ignore. A
+// lone word such as "path" or "token" may well belong to another program.
 bool seems_to_guard(std::string_view key, std::string_view nearest) {
   const auto is_secret = [](std::string_view name) {
     return has(name, "password") || has(name, "secret");

@@ -10,13 +10,13 @@
 
 namespace cindertide {
 
-// These two stand in for --config and --data.
+// The environment's equivalents of --config and --data.
 inline constexpr std::string_view kConfigVariable = "CINDERTIDE_CONFIG";
 inline constexpr std::string_view kDataVariable = "CINDERTIDE_DATA";
 
 struct EnvironmentConfig {
   std::vector<ConfigEntry> entries;
-  // About variables that look like mistakes, but may be someone else's.
+  // Warnings about variables that look like mistakes, but may belong to another program.
   std::vector<std::string> warnings;
 };
 

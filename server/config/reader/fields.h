@@ -1,4 +1,4 @@
-// Tables of keys, each bound to the variable that it sets. Text stands in for a value of any type,
+// Binds config keys to the variables that they set. A string is accepted for a value of any type,
 // so a command line needs no quotes.
 #pragma once
 
@@ -16,24 +16,24 @@
 namespace cindertide {
 
 struct Field {
-  // How `cindertide config` prints it: as it is, made absolute, or not at all.
+  // How `cindertide config` prints the value: as it is, as an absolute path, or not at all.
   enum class Kind : std::uint8_t { kPlain, kPath, kSecret };
 
   std::string_view name;
   std::function<Status(const ConfigEntry&)> assign;
   Kind kind = Kind::kPlain;
-  // The values of a path's key that are no path.
+  // Keywords that a path field accepts in place of a path, such as "none".
   std::vector<std::string_view> words;
-  // Whether leaving it empty switches a protection off, which must then not happen by accident.
+  // Whether an empty value switches a protection off, and so must not be given by accident.
   bool is_guard = false;
   // Whether it is a secret without which anyone may join.
   bool is_login = false;
 };
 
-// Their names, and KEY_file for each secret.
+// The fields' names, plus KEY_file for each secret.
 std::vector<std::string> keys_of(std::span<const Field> fields);
 
-// Absolute paths of what the entries for paths and for secrets' files name.
+// The absolute paths of the files that path entries and KEY_file entries name.
 std::vector<std::filesystem::path> files_named(std::span<const Field> fields,
                                                std::span<const ConfigEntry> entries);
 // Whether a value for a path is a URL instead.
@@ -46,7 +46,7 @@ Result<bool> read_flag(const ConfigEntry& entry);
 Result<std::int64_t> read_integer(const ConfigEntry& entry, std::int64_t least, std::int64_t most);
 Result<double> read_number(const ConfigEntry& entry, double least, double most);
 Result<std::string> read_text(const ConfigEntry& entry);
-// Relative to the file that gives it. Empty stays empty.
+// Resolves the path against the folder of the config file that gives it. Empty stays empty.
 Result<std::filesystem::path> read_path(const ConfigEntry& entry);
 // Letters, digits and underscores, in lower case, so that a command can name it.
 Result<std::string> read_name(const ConfigEntry& entry);
@@ -83,11 +83,11 @@ Field choice(std::string_view name, Enum& target, std::vector<std::string_view> 
 Field flag(std::string_view name, bool& target);
 Field number(std::string_view name, double& target, double least, double most);
 Field text(std::string_view name, std::string& target);
-// One line of text, which KEY_file may give instead. With `min_bytes` it must resist guessing: it
-// is that long, and none that is published.
+// A one-line secret, which KEY_file may give instead. With `min_bytes`, it must be at least that
+// long and not a well-known example value.
 Field secret(std::string_view name, std::string& target, std::size_t min_bytes = 0);
 Field path(std::string_view name, std::filesystem::path& target);
-// For a path that has a reader of its own.
+// Marks a field that has a custom reader as a path.
 Field as_path(Field field, std::vector<std::string_view> words = {});
 Field as_guard(Field field);
 Field as_login(Field field);

@@ -6,7 +6,7 @@
 namespace cindertide {
 namespace {
 
-// Of the string that opens the text, with its quotes.
+// The length of the TOML string at the start of the text, including its quotes.
 std::size_t toml_string_length(std::string_view text) {
   const char quote = text.front();
   const std::string mark(text.starts_with(std::string(3, quote)) ? 3 : 1, quote);
@@ -14,7 +14,7 @@ std::size_t toml_string_length(std::string_view text) {
   while (at < text.size() && !text.substr(at).starts_with(mark)) {
     at += quote == '"' && text[at] == '\\' ? 2 : 1;
   }
-  // A string of many lines may end in quotes of its own.
+  // A multi-line string may have extra quotes just before its closing ones.
   const std::size_t end = mark.size() == 1 ? at + 1 : text.find_first_not_of(quote, at);
   return std::min(end, text.size());
 }

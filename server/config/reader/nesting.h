@@ -8,10 +8,10 @@
 
 namespace cindertide {
 
-// Of brackets within brackets, and of the parts of one key.
+// The limit on nested brackets, and on the parts of one dotted key.
 inline constexpr int kMaxConfigNesting = 16;
 
-// The first line that goes past the limit, from 1.
+// The number of the first line that exceeds the limit, counted from 1.
 std::optional<std::size_t> find_deep_nesting(std::string_view toml);
 
 }  // namespace cindertide

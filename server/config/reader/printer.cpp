@@ -26,7 +26,7 @@ std::string toml_of(const Value& value) {
                     value);
 }
 
-// A flag or a variable gives text, whatever the key's type.
+// Converts the entry to its default's type, since flags and variables always give strings.
 Value in_type_of(const Value& usual, const ConfigEntry& entry) {
   if (const auto truth = read_flag(entry); truth && std::holds_alternative<bool>(usual))
     return *truth;

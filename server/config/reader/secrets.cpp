@@ -13,8 +13,8 @@ namespace {
 
 constexpr std::size_t kMaxSecretBytes = 4096;
 
-// Parts of the defaults and examples of Supabase, Nakama, PostgREST and jwt.io, and of a public
-// key.
+// Substrings of the default and example secrets of Supabase, Nakama, PostgREST and jwt.io, and the
+// start of a PEM key.
 constexpr std::array<std::string_view, 6> kPublishedParts{
     "super-secret-jwt-token",   "defaultencryptionkey", "reallyreallyreallyreallyverysafe",
     "secret-at-least-256-bits", "your-256-bit-secret",  "-----begin "};
@@ -65,7 +65,7 @@ Result<ConfigEntry> read_secret_file(const ConfigEntry& entry) {
   if (name == nullptr) return entry.error("must be a path, in quotes");
   const auto text = read_text_file(entry.folder / *name, 2 * kMaxSecretBytes);
   if (!text) {
-    // Without the path, which may be the secret itself under the wrong key.
+    // The error omits the path, which may be the secret itself, given under the wrong key.
     const std::string& cause = text.error().message;
     return entry.error("names a file that cannot be read" + cause.substr(cause.rfind(": ")));
   }

@@ -11,16 +11,16 @@ namespace cindertide {
 
 inline constexpr std::string_view kSecretFileSuffix = "_file";
 
-// What `cindertide config` prints for a login's secret. It loads only if a higher layer gives one.
+// `cindertide config` prints this for a login secret. Loading it fails unless it is overridden.
 inline constexpr bool kWithheldSecret = true;
 
-// The secret field whose file this key names, or null.
+// For a key KEY_file, the secret field KEY. Otherwise null.
 const Field* secret_behind(std::span<const Field> fields, std::string_view key);
-// The entry for that field, with the file's text as its value.
+// Reads the file that a KEY_file entry names, and returns an entry with its text as the value.
 Result<ConfigEntry> read_secret_file(const ConfigEntry& entry);
 
-// For the entries of one source, such as a file. Drops the empty form of a secret that has both,
-// and fails if neither is empty.
+// Where one source, such as a file, gives both KEY and KEY_file, drops the empty one. Fails if
+// neither is empty.
 Status choose_secret_forms(std::span<const Field> fields, std::vector<ConfigEntry>& entries);
 
 }  // namespace cindertide

@@ -24,7 +24,7 @@ int is_stopped(void* token, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
   return static_cast<const std::stop_token*>(token)->stop_requested() ? 1 : 0;
 }
 
-// The files are read each time, so a renewed certificate counts at once.
+// The CA files are read for each request, so a renewed certificate takes effect at once.
 Status set_trust(CURL* curl, const Fetch& request) {
   if (!request.checks_certificate) {
     curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 0L);
@@ -38,7 +38,7 @@ Status set_trust(CURL* curl, const Fetch& request) {
     if (!text) return text.error();
     pem.append(without_bom(*text)).push_back('\n');
   }
-  // This takes the place of the system's bundle, but libcurl still looks in the system's folder.
+  // The blob replaces the system's CA bundle, but libcurl still searches the system's CA folder.
   curl_blob blob{pem.data(), pem.size(), CURL_BLOB_COPY};
   curl_easy_setopt(curl, CURLOPT_CAINFO_BLOB, &blob);
   return Ok{};
@@ -54,7 +54,7 @@ Error fetch_failure(CURLcode code, const std::string& detail) {
 
 Result<Fetched> perform_fetch(const Fetch& request, const std::string& url) {
   static const CURLcode kStarted = curl_global_init(CURL_GLOBAL_DEFAULT);
-  // These outlive the handle, which points to them.
+  // Declared before the curl handle, which points to them, so that they outlive it.
   Fetched answer;
   std::array<char, CURL_ERROR_SIZE> detail{};
   const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(

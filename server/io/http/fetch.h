@@ -1,4 +1,4 @@
-// One HTTP request to another process. It waits for the answer, so keep it off the world's thread.
+// One outgoing HTTP request. fetch() blocks, so keep it off the tick thread.
 #pragma once
 
 #include <chrono>
@@ -11,19 +11,19 @@
 namespace cindertide {
 
 struct Fetch {
-  // For 0.0.0.0 or ::, loopback is asked.
+  // A host of 0.0.0.0 or :: means loopback.
   HttpServer server;
   std::string path;
-  // For all of it, from looking up the name to the last byte.
+  // The timeout for the whole request, from the DNS look-up to the last byte.
   std::chrono::milliseconds patience{};
   std::string method = "GET";
   std::string body;
   std::string content_type = "application/json";
-  // Without it, send nothing secret and trust no answer.
+  // If false, send nothing secret and do not trust the response.
   bool checks_certificate = true;
   // Whether `https_proxy` and `no_proxy` in the environment apply.
   bool may_use_proxy = false;
-  // It gives up within a second of a request to stop.
+  // Cancels the request within a second.
   std::stop_token stop;
 };
 
@@ -32,7 +32,7 @@ struct Fetched {
   std::string body;
 };
 
-// Fails only if no whole answer comes, or one of over 4 MiB. A redirect is an answer.
+// Fails only if no complete response arrives, or it is over 4 MiB. Redirects are not followed.
 Result<Fetched> fetch(const Fetch& request);
 
 }  // namespace cindertide

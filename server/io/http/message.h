@@ -15,18 +15,18 @@ using HttpHeaders = std::vector<std::pair<std::string, std::string>>;
 
 struct HttpRequest {
   std::string method;
-  // Without its query.
+  // Excludes the query.
   std::string path;
   // The names are in lower case.
   HttpHeaders headers;
   std::string body;
   bool keep_alive = false;
-  // Its sender knows no status from 100 to 199, and no chunks.
+  // An HTTP/1.0 client understands neither 1xx statuses nor chunked encoding.
   bool is_http_1_0 = false;
 
   // A header that is repeated has its values joined by commas, and one that is missing is empty.
   std::string header(std::string_view name) const;
-  // How many lines of the header there are.
+  // How many times the header occurs.
   std::size_t count(std::string_view name) const;
   // Whether a header's list holds this word, in any letter case.
   bool lists(std::string_view name, std::string_view word) const;
@@ -38,7 +38,7 @@ struct HttpResponse {
   std::string body;
   std::string content_type = "text/plain; charset=utf-8";
   HttpHeaders headers;
-  // If set, the rest is unused: this is asked after each Caller::wake until it has the response.
+  // A deferred response. If set, it replaces the other fields, and is polled on each Caller::wake.
   std::function<std::optional<HttpResponse>()> later;
 };
 

@@ -29,7 +29,7 @@ Route file_route(PageFile file) {
                 !request.lists("if-match", "*")) {
               return text_response(412, "the file does not have the tag in If-Match");
             }
-            // A proxy that compresses makes the tag weak.
+            // The W/ form matches too, since a compressing proxy makes the ETag weak.
             if (request.lists("if-none-match", tag) || request.lists("if-none-match", "W/" + tag) ||
                 request.lists("if-none-match", "*")) {
               return {.status = 304, .headers = {{"ETag", tag}}};

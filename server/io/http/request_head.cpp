@@ -12,7 +12,7 @@ namespace {
 
 using Objection = std::optional<HttpResponse>;
 
-// Whether it has only ASCII letters, digits and these marks.
+// Whether the text has only ASCII letters, digits and characters of `marks`.
 bool is_made_of(std::string_view text, std::string_view marks) {
   return std::ranges::all_of(text, [&](char each) {
     return std::isalnum(static_cast<unsigned char>(each)) != 0 ||
@@ -42,7 +42,7 @@ bool is_host_and_port(std::string_view text) {
   return is_uri_host(has_port ? text.substr(0, colon) : text);
 }
 
-// llhttp also takes RTSP, and a line with no version.
+// Checks the version here, since llhttp also accepts RTSP and a line with no version.
 Objection read_version(std::string_view head, HttpRequest& request) {
   const std::string_view line = head.substr(0, head.find_first_of("\r\n"));
   const std::string_view version = line.substr(line.rfind(' ') + 1);
@@ -81,7 +81,7 @@ Objection check_host(const HttpRequest& request) {
   return std::nullopt;
 }
 
-// Where a proxy could find another end of the body, the request is refused.
+// Refuses any request whose body length a proxy could read differently (request smuggling).
 Objection check_transfer_coding(const HttpRequest& request) {
   if (request.count("transfer-encoding") == 0) return std::nullopt;
   if (request.is_http_1_0 || request.count("content-length") > 0) {
@@ -97,7 +97,7 @@ Objection check_transfer_coding(const HttpRequest& request) {
   return std::nullopt;
 }
 
-// A target is a path, or from a proxy, a whole URL. The host in that takes the place of Host.
+// The target is a path or, from a proxy, an absolute URL, whose host replaces the Host header.
 Objection read_target(std::string_view target, HttpRequest& request) {
   if (request.method == "CONNECT") return text_response(501, "this server is no proxy");
   target = target.substr(0, target.find_first_of("?#"));

@@ -8,8 +8,8 @@
 
 namespace cindertide {
 
-// `head` is the line and the headers as they were sent, and `request` has their method and headers.
-// This fills in the rest but for the body, or gives the response that refuses the request.
+// `head` is the raw request line and headers, and `request` already has the method and headers.
+// Fills in the other fields except the body, or returns the response that refuses the request.
 std::optional<HttpResponse> interpret_head(std::string_view head, std::string_view target,
                                            HttpRequest& request);
 

@@ -11,13 +11,13 @@
 namespace cindertide {
 namespace {
 
-// One request, as far as it has come.
+// The request that is being parsed.
 struct Progress {
   HttpRequest request;
   // The line and the headers as they were sent, without any empty lines before them.
   std::string head;
   std::string target;
-  // Of the headers, and then of the body.
+  // Bytes read so far: of the head, and then, counting from 0 again, of the body.
   std::size_t bytes = 0;
   bool in_name = false;
   bool in_body = false;
@@ -87,13 +87,13 @@ struct RequestParser::State {
   void begin() {
     static const llhttp_settings_t callbacks = make_callbacks();
     llhttp_init(&parser, HTTP_REQUEST, &callbacks);
-    // interpret_head judges the version.
+    // interpret_head checks the version instead.
     parser.lenient_flags |= LENIENT_VERSION;
     parser.data = &progress;
     progress = {};
   }
 
-  // Returns whether it stopped at the end of the headers or of the request.
+  // Returns whether parsing paused at the end of the headers or of the request.
   bool parse() {
     const std::size_t limit = progress.in_body ? max_body_bytes : kMaxHeaderBytes;
     std::size_t size = std::min(unread.size(), limit - progress.bytes);

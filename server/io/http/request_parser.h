@@ -1,4 +1,4 @@
-// Turns a stream, cut anywhere, into HTTP/1 requests of bounded size.
+// Parses HTTP/1 requests of bounded size from a stream that may arrive in any pieces.
 #pragma once
 
 #include <cstddef>
@@ -14,9 +14,9 @@ namespace cindertide {
 
 class RequestParser {
  public:
-  // With the request line. Browsers send every cookie of the host, whichever port set it.
+  // Includes the request line. Large, as browsers send all the host's cookies to every port.
   static constexpr std::size_t kMaxHeaderBytes = 32768;
-  // As sent, so with the framing of any chunks.
+  // Includes the framing of a chunked body.
   static constexpr std::size_t kMaxBodyBytes = 16384;
 
   struct Failure {
@@ -30,17 +30,17 @@ class RequestParser {
   RequestParser& operator=(const RequestParser&) = delete;
 
   void feed(std::string_view bytes);
-  // Nothing until more bytes come, and nothing ever after a failure.
+  // The next complete request. Returns nullopt if more bytes are needed, and after any failure.
   std::optional<HttpRequest> next();
   const std::optional<Failure>& failure() const;
 
-  // Empty lines between requests begin none.
+  // Whether a request has begun. Empty lines between requests do not count.
   bool is_within_request() const;
   // Whether the method of the unfinished or failed request is HEAD.
   bool is_within_head_request() const;
-  // True once for a request whose sender waits to be told to send the body.
+  // Returns true once for a request whose client is waiting for 100 Continue.
   bool take_expectation();
-  // What follows the last request.
+  // Takes the unparsed bytes after the last request.
   std::string take_rest();
 
  private:

@@ -11,9 +11,9 @@ namespace {
 
 using Next = Turn::Next;
 
-// A response adds to the patience the time that it takes at this rate.
+// The timeout is extended by the time that sending the response takes at this rate.
 constexpr std::size_t kSlowestBytesPerSecond = 8192;
-// Each of these in a response counts as one request more.
+// For the rate limit, each block of this size in a response counts as one more request.
 constexpr std::size_t kBytesPerRequest = 16384;
 
 Bytes to_bytes(std::string_view text) { return {text.begin(), text.end()}; }
@@ -47,7 +47,7 @@ class HttpConversation : public Conversation {
 
   Bytes carry(Bytes bytes, bool last) override { return websocket_->carry(std::move(bytes), last); }
 
-  // Browsers open connections ahead of need and keep them after, and those just close.
+  // An idle connection closes without a 408, since browsers open spare ones and keep them.
   Bytes time_out() override {
     if (sending_ || parser_.is_within_request()) refusals_.add(Refusal::kHttpTimeout);
     if (!parser_.is_within_request()) return {};
@@ -57,7 +57,7 @@ class HttpConversation : public Conversation {
   }
 
  private:
-  // For a request that was not read to its end.
+  // The closing response to a request that was not read to its end.
   Bytes last_response(const HttpResponse& response) const {
     return to_bytes(head_of(response, false) +
                     (parser_.is_within_head_request() ? "" : response.body));
@@ -84,7 +84,7 @@ class HttpConversation : public Conversation {
   }
 
   HttpResponse route(const HttpRequest& request) const {
-    // Only OPTIONS has this target, which asks whether the server is there.
+    // Only OPTIONS may have the target *, which asks whether the server is there.
     if (request.path == "*") return {};
     const auto found = site_->routes.find(request.path);
     if (found == site_->routes.end()) {
@@ -130,7 +130,7 @@ class HttpConversation : public Conversation {
   Refusals& refusals_;
   RequestParser parser_{site_->max_body_bytes};
   bool started_ = false;
-  // These four are of the request that is being answered.
+  // keep_alive_ to later_ describe the request that is being answered.
   bool keep_alive_ = false;
   bool head_only_ = false;
   bool sending_ = false;

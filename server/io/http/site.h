@@ -18,7 +18,7 @@ namespace cindertide {
 struct Route {
   // A route for GET takes HEAD too.
   std::string method;
-  // Called on the network's thread, so it must not wait.
+  // Called on the network thread, so it must not block.
   std::function<HttpResponse(const HttpRequest&, const Caller&)> respond;
 };
 
@@ -27,9 +27,9 @@ using Routes = std::map<std::string, Route, std::less<>>;
 
 struct Site {
   Routes routes;
-  // For a whole request to come, counted from the start or from the last response.
+  // The timeout for a whole request to arrive, from connecting or from the last response.
   std::chrono::seconds patience{};
-  // For each address. A command that has its token is free, and a long response counts as several.
+  // The limit per address. An authorised command is free, and a long response counts as several.
   int requests_per_second = 0;
   std::size_t max_body_bytes = RequestParser::kMaxBodyBytes;
   Allowances allowances{std::chrono::seconds(4)};

@@ -71,7 +71,7 @@ class WebSocket : public Conversation {
  private:
   static WebSocket& self_of(void* data) { return *static_cast<WebSocket*>(data); }
 
-  // wslay takes 0 to mean that it must wait.
+  // wslay treats a return of 0 as "would block".
   static ssize_t give_input(std::uint8_t* buffer, std::size_t room, int /*flags*/, void* data) {
     ByteView& input = self_of(data).input_;
     const std::size_t size = std::min(room, input.size());
@@ -87,7 +87,7 @@ class WebSocket : public Conversation {
     return static_cast<ssize_t>(size);
   }
 
-  // The stream has no use for the bounds of messages, so their bytes go on as they come.
+  // The game's stream ignores message boundaries, so payload bytes are passed on as they arrive.
   void take_part(const wslay_frame_iocb& part) {
     if (frame_bytes_left_ == 0) begin_frame(part);
     if (!cause_.empty()) return;
@@ -170,7 +170,7 @@ class WebSocket : public Conversation {
   wslay_frame_context_ptr context_ = nullptr;
   ByteView input_;
   Bytes output_;
-  // For the game.
+  // Received bytes that have yet to be passed to the game.
   Bytes payload_;
   // The payload of the control frame that is being read. wslay limits it to 125 bytes.
   Bytes control_;
@@ -179,7 +179,7 @@ class WebSocket : public Conversation {
   // Whether a message waits for its last fragment.
   bool in_message_ = false;
   bool close_sent_ = false;
-  // Why it ends, once it does.
+  // Why the connection is closing. Empty while it is open.
   std::string cause_;
 };
 

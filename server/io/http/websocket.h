@@ -11,16 +11,16 @@
 
 namespace cindertide {
 
-// In either direction. Godot closes on a message over 64 KiB, and counts its own headers in that.
+// The limit in both directions. Godot closes on a message over 64 KiB, counting its headers.
 inline constexpr std::size_t kMaxWebSocketMessageBytes = 65535;
 inline constexpr std::size_t kSentWebSocketMessageBytes = 32768;
 
-// The opening handshake. Pages of the server's own origin may connect, and those of `origins`, as
-// http.origins has them. Nobody may until `is_ready`.
+// The opening handshake. Accepts pages from the server's own origin and from `origins`
+// (http.origins). Answers 503 until `is_ready` returns true.
 Route websocket_route(std::vector<std::string> origins, std::function<bool()> is_ready,
                       Refusals& refusals);
 
-// What follows the handshake.
+// Handles a connection's frames after the handshake.
 std::unique_ptr<Conversation> converse_websocket(Refusals& refusals);
 
 }  // namespace cindertide

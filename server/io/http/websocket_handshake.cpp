@@ -27,7 +27,7 @@ std::string accept_key(const std::string& key) {
   return {encoded.begin(), encoded.begin() + size};
 }
 
-// Whether no DNS server decides where it leads.
+// Whether the host is an IP address or localhost, which no DNS server can redirect.
 bool is_fixed_host(std::string_view host_and_port) {
   const std::string host(host_and_port.substr(0, host_and_port.find(':')));
   in_addr bytes{};
@@ -37,11 +37,11 @@ bool is_fixed_host(std::string_view host_and_port) {
 
 bool is_own_origin(const std::string& origin, const std::string& host, const Caller& caller) {
   if (origin != "http://" + host && origin != "https://" + host) return false;
-  // Any site can point its name at 127.0.0.1, and its page then looks like the server's own.
+  // Guards against DNS rebinding: any site can point its own name at 127.0.0.1.
   return caller.secure || !caller.peer.is_loopback() || is_fixed_host(host);
 }
 
-// Browsers always send an origin. Any other client could claim whichever it liked.
+// A missing Origin is allowed: browsers always send one, and any other client could forge it.
 bool is_allowed(const HttpRequest& request, const Caller& caller,
                 const std::vector<std::string>& origins) {
   const std::string origin = lower_case(request.header("origin"));

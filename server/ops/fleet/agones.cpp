@@ -84,7 +84,7 @@ std::optional<std::string> Agones::call(const std::string& method, const std::st
   return std::nullopt;
 }
 
-// Empty if it is not known.
+// The GameServer's state, such as "Allocated", or empty if it cannot be read.
 std::string Agones::read_state() {
   const auto server =
       nlohmann::json::parse(call("GET", "/gameserver", "").value_or(""), nullptr, false);
@@ -93,15 +93,15 @@ std::string Agones::read_state() {
                                                              : "";
 }
 
-// Ready would return an allocated server to the pool. So it is sent only on fresh word that the
-// server has never been ready, and a request that may have landed is given time to show.
+// Ready would return an allocated server to the pool. So it is sent only right after reading a
+// state before Ready, and is repeated only after an earlier request has had time to show.
 void Agones::ask_to_be_ready(Clock::time_point now) {
   if (now < next_ready_) return;
   next_ready_ = now + kRepeatInterval;
   if (call("POST", "/ready")) log_(LogLevel::kInfo, "told Agones that the server is ready");
 }
 
-// It sends a difference, since a new count would erase a reservation that is made meanwhile.
+// Sends a difference, since setting the count would erase a concurrent reservation.
 void Agones::count_players(const MatchState& match, Clock::time_point now) {
   const std::string path = "/v1beta1/counters/players";
   const auto shown = nlohmann::json::parse(call("GET", path, "").value_or(""), nullptr, false);
@@ -115,7 +115,7 @@ void Agones::count_players(const MatchState& match, Clock::time_point now) {
     if (!update("capacity", capacity)) return;
   }
   const std::int64_t count = std::min(counter_field(shown, "count"), capacity);
-  // Someone is on the way, so the wait for a player starts again.
+  // A new reservation restarts the idle timer.
   if (counter_.observe(count, match.joins, now)) empty_since_.reset();
   const std::int64_t taken = static_cast<std::int64_t>(match.players) + counter_.reserved();
   const std::int64_t change = std::min(taken, capacity) - count;

@@ -20,13 +20,13 @@ struct MatchState {
   std::size_t players = 0;
   // Whether a player is on the way to or from another server.
   bool transferring = false;
-  // By the `shutdown` command.
+  // Set by the `shutdown` command.
   bool over = false;
   // How many players have joined since the start. AgonesThread counts them.
   std::uint64_t joins = 0;
 };
 
-// Its calls wait for the sidecar, and the caller supplies the time.
+// Calls block on the sidecar. The caller supplies the time.
 class Agones {
  public:
   using Clock = std::chrono::steady_clock;
@@ -38,11 +38,11 @@ class Agones {
       : settings_(settings), max_players_(max_players), log_(std::move(log)) {}
 
   void step(Condition condition, const MatchState& match, Clock::time_point now);
-  // For a process that is ending. It tries once.
+  // At process exit: makes one attempt to send Shutdown, if that is still needed.
   void finish();
 
  private:
-  // Gives nothing unless the sidecar agrees. The log has each kind of failure once in a row.
+  // Returns the body of a 2xx response, or nullopt. A repeated failure is logged only once.
   std::optional<std::string> call(const std::string& method, const std::string& path,
                                   std::string body = "{}");
   bool is_sidecar_silent() const { return failures_.contains(""); }
@@ -54,7 +54,7 @@ class Agones {
   AgonesSettings settings_;
   std::size_t max_players_;
   Log log_;
-  // By method and path. A sidecar that does not answer has the empty one.
+  // The last failing status, by "METHOD path". The key "" means that the sidecar did not answer.
   std::map<std::string, int> failures_;
   bool has_served_ = false;
   // Once Agones has shown any state after Scheduled, Ready is never sent again.

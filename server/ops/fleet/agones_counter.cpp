@@ -7,7 +7,7 @@ namespace cindertide {
 
 bool PlayerCounter::observe(std::int64_t count, std::uint64_t joins, Clock::time_point now) {
   std::int64_t by_others = count - observed_ - std::exchange(own_change_, 0);
-  // A lost change is nobody's reservation, and cancels none.
+  // If the sidecar may have lost an update, the mismatch is no reservation or cancellation.
   if (std::exchange(in_doubt_, false) && (count == observed_ || by_others < 0)) by_others = 0;
   observed_ = count;
 

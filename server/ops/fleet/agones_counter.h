@@ -22,7 +22,7 @@ class PlayerCounter {
   bool observe(std::int64_t count, std::uint64_t joins, Clock::time_point now);
   std::int64_t reserved() const { return std::ssize(lapses_); }
 
-  // This server has added to the count that it last observed, or may have.
+  // Records a change that this server made, or may have made, since the last observe().
   void note_change(std::int64_t change) { own_change_ = change; }
   // The sidecar gave no answer, so it may have lost changes, even those that it had accepted.
   void note_silence() { in_doubt_ = true; }

@@ -1,4 +1,4 @@
-// Runs Agones beside the world's thread, so that a slow sidecar never delays a tick.
+// Runs Agones on its own thread, so that a slow sidecar never delays a tick.
 #pragma once
 
 #include <algorithm>

@@ -16,11 +16,10 @@ namespace cindertide {
 
 inline constexpr const char* kTransferPath = "/api/transfer";
 
-// Where requests that have come wait for the world's thread.
+// Queues incoming transfer requests for the tick thread.
 class Inbox {
  public:
-  // Only a request that is signed with the secret waits. `is_ready` is called on the network's
-  // thread.
+  // Queues only requests signed with `secret`. `is_ready` is called on the network thread.
   Route route(std::string secret, std::function<bool()> is_ready);
   void deliver(Transfers& transfers);
 
@@ -31,14 +30,14 @@ class Inbox {
   std::vector<std::shared_ptr<Exchange>> waiting_;
 };
 
-// For the world's thread, which it never holds up, except for a few seconds at its end.
+// Sends transfer requests for the tick thread. Only its destructor blocks, for a few seconds.
 class TransferSender {
  public:
-  // Hands over the answers that have come, and sends the requests that are due.
+  // Passes finished replies to `transfers`, and sends the requests that are due.
   void exchange(Transfers& transfers);
 
  private:
-  // By the peer's name.
+  // Requests in flight, by peer name.
   std::map<std::string, std::future<Result<std::string>>> under_way_;
 };
 

@@ -1,5 +1,5 @@
-// Whether the server is alive, and ready for players. The world's thread tells it, any may ask, and
-// the caller supplies the time.
+// Whether the server is alive, and ready for players. The tick thread updates it, any thread may
+// read it, and the caller supplies the time.
 #pragma once
 
 #include <atomic>
@@ -10,7 +10,7 @@ namespace cindertide {
 
 enum class Condition : std::uint8_t { kStarting, kServing, kStuck, kStopping };
 
-// A start may take as long as it needs.
+// A starting server counts as live, however long it takes.
 constexpr bool is_live(Condition condition) { return condition != Condition::kStuck; }
 constexpr bool is_ready(Condition condition) { return condition == Condition::kServing; }
 
@@ -18,10 +18,10 @@ class Health {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // The tick is stuck once none has ended for `patience`.
+  // The server counts as stuck once no tick has finished for `patience`.
   explicit Health(Clock::duration patience) : patience_(patience) {}
 
-  // When serving starts, and after each tick.
+  // Call when serving starts, and after each tick.
   void beat(Clock::time_point now) {
     last_beat_ = now;
     context_ = Condition::kServing;

@@ -27,7 +27,7 @@ prometheus::MetricFamily family_of(const Reading& reading) {
 }  // namespace
 
 struct Metrics::State {
-  // The bound of 0.0166 parts the ticks that kept to 60 a second from those that did not.
+  // The 0.0166 bucket separates the ticks that kept to 60 Hz from those that did not.
   prometheus::Histogram ticks{prometheus::Histogram::BucketBoundaries{
       0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.012, 0.0166, 0.025, 0.05, 0.1, 0.25, 1}};
   std::mutex mutex;

@@ -1,5 +1,5 @@
-// /metrics, in the text format of Prometheus. The world's thread leaves its figures here, so a
-// scrape never waits for a tick, nor a tick for a scrape.
+// /metrics, in the Prometheus text format. The tick thread publishes its readings here, so a scrape
+// never waits for a tick, nor a tick for a scrape.
 #pragma once
 
 #include <chrono>
@@ -18,10 +18,10 @@ class Metrics {
   Metrics& operator=(const Metrics&) = delete;
 
   void record_tick(std::chrono::nanoseconds duration);
-  // Replaces those published before.
+  // Replaces the previously published readings.
   void publish(Readings readings);
 
-  // From any thread: what has been recorded and published, and `fresh`.
+  // Renders the tick histogram, the published readings and `fresh`. Thread-safe.
   HttpResponse scrape(const Readings& fresh) const;
 
  private:

@@ -16,28 +16,28 @@ class Network;
 struct SessionCounters;
 
 struct Reading {
-  // One that ends in _total is a counter, and any other a gauge.
+  // A name that ends in _total is a counter. Any other is a gauge.
   std::string_view name;
   std::string_view help;
   // The name of its label, if it has one.
   std::string_view label;
-  // By the label's value.
+  // Pairs of a label value and its sample.
   std::vector<std::pair<std::string, double>> values;
 };
 
 using Readings = std::vector<Reading>;
 
-// What the daemon's loop has spent since the start.
+// Time that the daemon's loop has spent since start-up.
 struct LoopTimes {
   std::chrono::nanoseconds ticks{};
   std::chrono::nanoseconds commands{};
-  // Given up after stalls.
+  // Game time skipped after stalls.
   std::chrono::nanoseconds skipped{};
 };
 
-// For the world's thread. It reads no chunk, so its cost does not grow with what is loaded.
+// Tick thread only. Reads no chunks, so its cost does not grow with what is loaded.
 Readings read_game(Game& game, const SessionCounters& sessions, const LoopTimes& times);
-// For any thread.
+// Thread-safe.
 Readings read_listeners(Network& network, Condition condition);
 
 }  // namespace cindertide

@@ -22,7 +22,7 @@ std::optional<HttpResponse> turn_away(const HttpRequest& request, const Caller& 
   constexpr std::string_view kScheme = "bearer ";
   const HttpHeaders challenge{{"WWW-Authenticate", "Bearer"}};
   const std::string credentials = request.header("authorization");
-  // This counts as no failure: any web page can make its visitor's browser send such a request.
+  // Not counted as a failed login, since any web page can make a browser send such a request.
   if (!equal_ignoring_case(credentials.substr(0, kScheme.size()), kScheme)) {
     return failure(401, "send the header Authorization: Bearer TOKEN", challenge);
   }
@@ -38,7 +38,7 @@ std::optional<HttpResponse> turn_away(const HttpRequest& request, const Caller& 
                  {{"Retry-After", std::to_string(LoginGuard::kInterval.count())}});
 }
 
-// No command starts with a brace, so the body needs no content type to be understood.
+// Accepts plain text or JSON whatever the Content-Type, since no command starts with a brace.
 Result<std::string> command_in(std::string_view body) {
   std::string line(trimmed(without_bom(body)));
   if (line.starts_with('{')) {

@@ -1,4 +1,4 @@
-// Routes for the bearer of a token, and POST /api/command, which runs one command of the console.
+// Bearer token checks for routes, and POST /api/command, which runs one console command.
 #pragma once
 
 #include "server/io/http/site.h"
@@ -7,7 +7,7 @@
 
 namespace cindertide {
 
-// Answers as `route` does only if the request has the guard's token.
+// Wraps `route` so that it requires the guard's bearer token.
 Route for_bearer(LoginGuard& guard, Route route);
 Route command_route(LoginGuard& guard, CommandQueue& queue);
 

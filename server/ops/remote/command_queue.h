@@ -1,4 +1,4 @@
-// Where remote commands wait for the world's thread, and their replies for the network's.
+// Passes remote commands to the tick thread, and their replies back to the network thread.
 #pragma once
 
 #include <deque>
@@ -22,12 +22,12 @@ class RemoteCommand {
         on_answer_(std::move(on_answer)) {}
 
   void answer(Reply reply);
-  // Nothing until it has been answered.
+  // Returns nullopt until the command has been answered.
   std::optional<Reply> take_reply();
 
   const std::string line;
   const ReplyStyle style;
-  // For the log.
+  // Who sent the command, for the log.
   const std::string sender;
 
  private:
@@ -39,13 +39,13 @@ class RemoteCommand {
 // A connection has one command at a time, so the limits on connections bound the queue.
 class CommandQueue {
  public:
-  // Both are called on the thread that submits.
+  // Both callbacks run on the thread that calls submit().
   CommandQueue(std::function<bool()> is_ready, std::function<void()> on_command)
       : is_ready_(std::move(is_ready)), on_command_(std::move(on_command)) {}
 
   // Fails while the server is not ready.
   Status submit(std::shared_ptr<RemoteCommand> command);
-  // The oldest, or null.
+  // Removes and returns the oldest command, or null.
   std::shared_ptr<RemoteCommand> take();
 
  private:

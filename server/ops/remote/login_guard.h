@@ -1,4 +1,4 @@
-// Checks attempts at one secret, and slows those who guess. The caller supplies the time.
+// Checks login attempts against one secret, and rate-limits guesses. The caller supplies the time.
 #pragma once
 
 #include <chrono>
@@ -14,17 +14,17 @@ namespace cindertide {
 enum class Login : std::uint8_t {
   kAccepted,
   kWrong,
-  // These two are given whatever the attempt was, so they say nothing about the secret.
+  // The next two results do not depend on the attempt, so they reveal nothing about the secret.
   kTooManyFailures,
   kNeedsTls,
 };
 
-// For one thread.
+// Not thread-safe.
 class LoginGuard {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // An address may fail this often at once, and then once in each interval.
+  // An address may fail this many times in a burst, and then once per kInterval.
   static constexpr int kFreeFailures = 5;
   static constexpr std::chrono::seconds kInterval{10};
 

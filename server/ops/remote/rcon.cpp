@@ -18,7 +18,7 @@ constexpr std::int32_t kRefusedId = -1;
 constexpr std::size_t kNumberBytes = 4;
 // What a packet's size counts beside its body: the id, the type and two zero bytes.
 constexpr std::size_t kOverheadBytes = (2 * kNumberBytes) + 2;
-// Above the longest command, so that one a little too long is told why.
+// Larger than the command limit, so that a slightly long command gets an error reply.
 constexpr std::size_t kMaxBodyBytes = 2 * kMaxLineBytes;
 
 std::int32_t number_at(std::string_view bytes, std::size_t index) {
@@ -42,7 +42,7 @@ Bytes packet(std::int32_t id, std::int32_t type, std::string_view body) {
   return bytes;
 }
 
-// Cuts after a line if it can, and else between characters.
+// Removes one page from `text`, cutting at a line end if possible, or else between characters.
 std::string take_page(std::string& text) {
   constexpr std::size_t kRoomForNote = 64;
   if (text.size() <= kRconPageBytes) return std::exchange(text, {});
@@ -106,7 +106,7 @@ class Rcon : public Conversation {
     logged_in_ = guard_.attempt(password, caller_.peer, caller_.secure, LoginGuard::Clock::now()) ==
                  Login::kAccepted;
     if (!logged_in_) return refuse();
-    // Alone: the empty packet that Source sends first hangs some clients.
+    // Omits the empty packet that Source servers send first, which hangs some clients.
     return {
         .reply = packet(id_, kLoginReply, ""), .next = Next::kContinue, .patience = Turn::kForEver};
   }
@@ -139,7 +139,7 @@ class Rcon : public Conversation {
   std::string unread_;
   bool started_ = false;
   bool logged_in_ = false;
-  // Of the packet that is being answered.
+  // The id of the packet that is being answered.
   std::int32_t id_ = 0;
   std::shared_ptr<RemoteCommand> command_;
   std::string unsent_;

@@ -11,8 +11,8 @@
 
 namespace cindertide {
 
-// Of the body of a reply. Clients cut or garble one that takes several packets, so the rest waits
-// for the command `more`.
+// The size limit of a reply's body. Clients cut or garble a reply of several packets, so the rest
+// waits for the command `more`.
 inline constexpr std::size_t kRconPageBytes = 3500;
 inline constexpr std::chrono::seconds kRconLoginPatience{10};
 inline constexpr std::size_t kMaxRconConnections = 64;

@@ -1,4 +1,4 @@
-// Runs the commands that come by RCON and /api, as the console would, but for their files.
+// Runs commands from RCON and /api as the console would, but with restricted file access.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@
 
 namespace cindertide {
 
-// For the thread that owns the game.
+// Tick thread only.
 class RemoteConsole {
  public:
   using Log = std::function<void(const std::string&)>;
@@ -18,9 +18,9 @@ class RemoteConsole {
   RemoteConsole(Game& game, ConsoleOptions options, const AdminSettings& admin, CommandQueue& queue,
                 Log log);
 
-  // Returns whether a command was waiting. One that writes is answered once that is durable.
+  // Runs the next command, or returns false if none waits. A write is answered once durable.
   bool run_next();
-  // Tells those still waiting that their commands will not be run.
+  // Answers the commands still queued with an error, without running them.
   void stop();
 
  private:

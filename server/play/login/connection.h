@@ -11,7 +11,7 @@
 
 namespace cindertide {
 
-// Rates go by the clock. Timeouts go by ticks, so that a stall of the server's runs none of them.
+// Rate limits use `time`. Timeouts use `tick`, so that a server stall expires none of them.
 struct Moment {
   std::chrono::steady_clock::time_point time;
   Tick tick{};
@@ -23,10 +23,10 @@ class Connection {
 
   ConnectionId id() const { return opened_.connection; }
   const Endpoint& peer() const { return opened_.peer; }
-  // Whether nobody else can read its stream, since that is TLS or stays on this machine.
+  // Whether the stream is safe from eavesdroppers: it uses TLS or loopback.
   bool is_private() const { return opened_.secure || opened_.peer.is_loopback(); }
 
-  // The first reason to end is the one that stands.
+  // Only the first call's reason is kept.
   void end(GoodbyeReason reason, std::string text) {
     if (!ending_) ending_ = {reason, std::move(text)};
   }

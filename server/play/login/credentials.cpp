@@ -27,7 +27,7 @@ bool Credentials::must_wait(const message::Hello& hello, Connection& connection,
          (settings_.key_set_url && waits_for_key(credential_in(hello), connection.id(), now));
 }
 
-// A key that is not known may be new, so the token waits for a fetch that begins after it came.
+// An unknown key may be new, so the token waits for a key fetch that starts after it arrived.
 bool Credentials::waits_for_key(std::string_view token, ConnectionId connection, Moment now) {
   KeyRing& ring = *settings_.tokens.public_keys;
   const auto [place, is_new] =
@@ -41,7 +41,7 @@ bool Credentials::waits_for_key(std::string_view token, ConnectionId connection,
   bool waits = now.time < wait.until && ring.find(wait.key_id).empty();
   if (waits && wait.fetch == 0) wait.fetch = ring.request_fetch();
   waits = waits && !ring.has_fetched(wait.fetch);
-  // What is left long after its time belonged to a client that has gone.
+  // Drops long-expired entries, whose clients have disconnected.
   while (!key_waits_.empty() && key_waits_.begin()->second.until + kKeyPatience < now.time) {
     key_waits_.erase(key_waits_.begin());
   }
@@ -55,7 +55,7 @@ std::optional<Bearer> Credentials::check(const message::Hello& hello, Connection
   key_waits_.erase(connection.id());
   const std::string_view credential = credential_in(hello);
   if (credential.empty()) return refuse_login(connection, "this server needs " + wanted());
-  // A token is never compared with the password, so it is no guess at that.
+  // A token is never compared with the password, so it does not count as a password guess.
   const bool is_token =
       settings_.tokens.enabled() && (settings_.password.empty() || has_token_form(credential));
   return is_token ? check_token(credential, connection, now)

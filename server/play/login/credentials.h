@@ -11,14 +11,14 @@
 
 namespace cindertide {
 
-// Whatever refuses a client also ends its connection, with the reason.
+// Any method that refuses a client also ends its connection, with the reason.
 class Credentials {
  public:
-  // An address may guess the password wrongly this often at once, and then once in each interval.
+  // An address may send this many wrong passwords in a burst, and then one per interval.
   static constexpr int kFreeFailures = 5;
   static constexpr std::chrono::seconds kFailureInterval{10};
-  // No token can be guessed, but checking one takes time. So past this many with a wrong signature,
-  // an address's tokens wait their turn: one in each interval.
+  // Tokens cannot be guessed, but verifying one takes time. After this many bad signatures, an
+  // address's tokens are delayed to one per interval.
   static constexpr int kFreeForgeries = 20;
   static constexpr std::chrono::milliseconds kForgeryInterval{100};
   // The longest that a token waits for the issuer's keys.
@@ -27,26 +27,25 @@ class Credentials {
   Credentials(LoginSettings settings, bool allow_plaintext)
       : settings_(std::move(settings)), allow_plaintext_(allow_plaintext) {}
 
-  // For later logins. Nobody who has joined is checked again.
+  // Affects only later logins. Players who have joined are not checked again.
   void replace(LoginSettings settings) { settings_ = std::move(settings); }
 
-  // Asked at each tick before check(). True while the answer has to wait, or if the connection is
-  // ended.
+  // Call every tick before check(). True while the login must wait, or if it was just refused.
   bool must_wait(const message::Hello& hello, Connection& connection, Moment now);
-  // Who the token says that the client is. A guest's identity is empty.
+  // The token's identity and name, which are empty for a guest. Returns nullopt on refusal.
   std::optional<Bearer> check(const message::Hello& hello, Connection& connection, Moment now);
-  // Whether a credential, or a key that stands for one, may come by this connection.
+  // Whether the connection is private enough for a credential, resume key or ticket.
   bool trusts(Connection& connection) const;
 
   // Whether check() takes as long as several joins, because it checks a public-key signature.
   bool is_slow() const { return settings_.tokens.public_keys != nullptr; }
-  // Such as "a password". Empty if nothing is asked for.
+  // The credential required, such as "a password". Empty if none is.
   std::string wanted() const;
 
  private:
   struct KeyWait {
     std::string key_id;
-    // Of the fetch that it waits for, or 0.
+    // The number of the fetch that the token waits for, or 0.
     std::uint64_t fetch = 0;
     Allowances::Clock::time_point until;
   };

@@ -14,7 +14,7 @@ std::optional<Visitor> Gate::identify(const message::Hello& hello, Connection& c
   const std::optional<Bearer> bearer = credentials_.check(hello, connection, now);
   if (!bearer) return std::nullopt;
   if (bearer->identity.empty()) return identify_guest(hello, connection);
-  // Another service chose the name, under its own rules, so it is cut to fit and not refused.
+  // The token's issuer has its own rules for names, so the name is cut to fit and not refused.
   std::string name = fit_name(bearer->name, kMaxNameBytes);
   if (name.empty()) name = hello.name;
   if (name.empty()) name = fit_name(bearer->identity, kMaxNameBytes);
@@ -24,7 +24,7 @@ std::optional<Visitor> Gate::identify(const message::Hello& hello, Connection& c
 std::optional<Visitor> Gate::identify_guest(const message::Hello& hello, Connection& connection) {
   std::string key = lower_case(trimmed(hello.guest_key));
   if (hello.guest_key.empty()) {
-    // A refusal carries no key, so the guest who was refused gets the same identity this way.
+    // A refusal carries no key, so a refused guest's key is reused to keep their identity.
     key = game_.roster().refused().made_key(hello.name, address_label(connection.peer().address));
     if (key.empty()) key = new_key();
   }
@@ -56,7 +56,7 @@ std::optional<std::string> Gate::find_ban(const Visitor& visitor,
   constexpr RightsList kList = RightsList::kBans;
   auto reason = find_listed(game_, kList, {visitor.identity});
   if (!reason) reason = find_listed_address(game_, kList, address);
-  // A guest who has been here under this identity is someone else, perhaps the name's real owner.
+  // Aliases ban only new identities: a known guest is someone else, perhaps the name's owner.
   if (!reason && !visitor.guest_key.empty() && !find_recent_player(game_, visitor.identity)) {
     auto banned = find_alias(game_, kList, {visitor.name, address});
     if (!banned) banned = find_alias(game_, kList, {visitor.name});
@@ -70,7 +70,7 @@ bool Gate::is_allowed(const Visitor& visitor, const std::string& address) {
   const GuestAlias alias{visitor.name, address};
   if (!visitor.guest_key.empty()) {
     const std::optional<std::string> listed = find_alias(game_, kList, alias);
-    // This guest's client keeps its key, so nobody else need get in by their name.
+    // This guest's client keeps its key, so the alias that admits by name can be removed.
     if (listed == visitor.identity && !visitor.has_new_key)
       std::ignore = set_alias(game_, kList, alias, std::nullopt);
     if (listed) return true;
@@ -79,7 +79,7 @@ bool Gate::is_allowed(const Visitor& visitor, const std::string& address) {
          find_listed_address(game_, kList, address) || claim_allowed_name(visitor, address);
 }
 
-// Where nobody has a token, `allow Ann` can only mean a guest. The first of that name takes it.
+// Without tokens, `allow Ann` can only mean a guest. The first guest named Ann claims the entry.
 bool Gate::claim_allowed_name(const Visitor& visitor, const std::string& address) {
   constexpr RightsList kList = RightsList::kAllowed;
   if (takes_tokens_ || visitor.guest_key.empty()) return false;

@@ -13,16 +13,16 @@ namespace cindertide {
 class Game;
 
 struct Visitor {
-  // As they ask for it. Empty for the server to choose.
+  // The requested name. If empty, the server chooses one.
   std::string name;
   std::string identity;
-  // Empty for one who has a token, or comes from another server.
+  // Empty for a player who has a token, or comes from another server.
   std::string guest_key;
-  // Whether the server made that key, since the guest brought none.
+  // Whether the server made guest_key, because the guest brought none.
   bool has_new_key = false;
 };
 
-// Whatever refuses a client also ends its connection, with the reason.
+// Any method that refuses a client also ends its connection, with the reason.
 class Gate {
  public:
   Gate(Game& game, const LoginSettings& settings, bool allow_plaintext)
@@ -35,10 +35,10 @@ class Gate {
   const Credentials& credentials() const { return credentials_; }
 
   std::optional<Visitor> identify(const message::Hello& hello, Connection& connection, Moment now);
-  // By the bans and the allow list.
+  // Checks the bans and the allow list.
   bool admits(const Visitor& visitor, Connection& connection);
 
-  // For the log.
+  // Describes who may join, for the log.
   std::string policy() const;
 
  private:

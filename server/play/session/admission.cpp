@@ -44,7 +44,7 @@ bool Admission::admit(Session& session, const UdpKeys& keys, Moment now, Outboun
   return true;
 }
 
-// The key stays the same, since the Welcome that bore a new one might be lost too.
+// The resume key is not rotated, since a Welcome with a new one might be lost too.
 Seat* Admission::resume(Session& session, const message::Hello& hello, message::Welcome& welcome,
                         Moment now) {
   Link& link = session.link();
@@ -58,7 +58,7 @@ Seat* Admission::resume(Session& session, const message::Hello& hello, message::
   if (!gate_.admits(seat->login, link)) return nullptr;
   ++context_.counters.resumes;
   welcome.guest_key = seat->login.guest_key;
-  // No goodbye: if this Hello was an old attempt that came late, the live client resumes again.
+  // kConnectionLost sends no goodbye, so if this Hello was a stale one, the live client resumes.
   return take_over(*seat, session,
                    {GoodbyeReason::kConnectionLost, "resumed on another connection"}, now);
 }

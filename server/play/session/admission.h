@@ -1,4 +1,4 @@
-// Turns a client that has said hello into a player: a new one, or one who is there already.
+// Turns a client that has sent Hello into a player, either a new one or an existing one.
 #pragma once
 
 #include <cstddef>
@@ -15,25 +15,25 @@ class Admission {
 
   Credentials& credentials() { return gate_.credentials(); }
 
-  // How many joins' worth of time admit() takes for it.
+  // The cost of admit() for this session, where an ordinary join costs 1.
   std::size_t cost_of(const Session& session) const;
-  // For a session that wants to join, at every tick. True while it must wait for another server,
-  // and if its link is then ended.
+  // Call every tick for a session that wants to join. True while it must wait for another server,
+  // or if this call ended its link.
   bool holds(Session& session);
-  // Likewise, while its token waits for the issuer's keys.
+  // Like holds(), but true while the session's token waits for the issuer's keys.
   bool waits_for_keys(Session& session, Moment now);
-  // After those. False if it is refused, with its link ended, or if holds() must be asked again.
+  // Call once neither wait applies. False if refused (link ended) or if holds() applies again.
   bool admit(Session& session, const UdpKeys& keys, Moment now, Outbound& out);
 
  private:
-  // Each gives null, with the link ended, for a refusal.
+  // On refusal, these end the link and return null or false.
   Seat* resume(Session& session, const message::Hello& hello, message::Welcome& welcome,
                Moment now);
   Seat* log_in(Session& session, const message::Hello& hello, message::Welcome& welcome,
                Moment now);
   bool redeem_ticket(Session& session);
   Seat* add_player(Session& session, Visitor visitor, Moment now);
-  // Chooses the name that others see, and remembers who had it.
+  // Chooses the name that others see, and records it among the recent players.
   std::string name_visitor(const Visitor& visitor, EntityId body, Session& session);
   Seat* take_over(Seat& seat, Session& session, const message::Goodbye& for_old_session,
                   Moment now);

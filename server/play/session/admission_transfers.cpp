@@ -29,7 +29,7 @@ bool Admission::holds(Session& session) {
   return true;
 }
 
-// A client that would be turned away never counts as waiting, so its player stays at the source.
+// Checks bans and the allow list before wait(), so a refused player stays on the source server.
 bool Admission::redeem_ticket(Session& session) {
   Link& link = session.link();
   if (!gate_.credentials().trusts(link)) return false;

@@ -8,7 +8,7 @@
 namespace cindertide {
 namespace {
 
-// A pool of one thread generates within the tick.
+// A lower limit for a pool of one thread, which generates columns within the tick.
 constexpr std::size_t kColumnsPerTickInPlace = 2;
 
 Box area_of(ColumnAddress column) { return Box::of(ChunkAddress{column.map, column.x, column.y}); }
@@ -34,7 +34,7 @@ std::vector<ColumnAddress> columns_around(const MapSpec& map, ColumnAddress cent
   return columns;
 }
 
-// A job may outlive both the loader and the world, so it shares only this.
+// The only state shared with pool jobs, which may outlive both the loader and the world.
 struct ColumnLoader::Workshop {
   explicit Workshop(const World& world) : catalog(world.catalog()) {}
 
@@ -47,7 +47,7 @@ ColumnLoader::ColumnLoader(Game& game, std::size_t max_loaded_columns)
     : game_(game),
       max_loaded_columns_(max_loaded_columns),
       workshop_(std::make_shared<Workshop>(game.world())) {
-  // A saved world opens with the views of its last players loaded, and nobody to release them.
+  // Schedules unloading of the columns that a saved world opens with, which no player holds.
   const std::vector<ColumnAddress> inherited = game.world().column_addresses();
   hold(inherited);
   release(inherited);
@@ -94,7 +94,7 @@ void ColumnLoader::unqueue(ColumnAddress column, Interest& interest) {
   queue_.erase({std::exchange(interest.rank, kNotQueued), column});
 }
 
-// Here and below, a load that fails is asked for again by the next request.
+// Load errors are ignored here and in finish_loads(), since the next request() retries.
 void ColumnLoader::start_loads() {
   const std::size_t most = game_.pool().threads() > 1 ? kColumnsPerTick : kColumnsPerTickInPlace;
   for (std::size_t busy = generating_.size(); busy < most && !queue_.empty() && !is_full();
@@ -110,7 +110,7 @@ void ColumnLoader::start_loads() {
     game_.pool().post([workshop = workshop_, map = *game_.world().find_map(column.map), column,
                        read = std::move(read)] {
       if (read) read();
-      // Of a kept column, loading needs only the address.
+      // A stored column is not generated: loading it needs only the address.
       Column made = read ? Column{column} : generate_column(workshop->catalog, map, column);
       const std::scoped_lock lock(workshop->mutex);
       workshop->finished.push_back(std::move(made));

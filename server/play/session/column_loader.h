@@ -19,9 +19,9 @@ std::vector<ColumnAddress> columns_around(const MapSpec& map, ColumnAddress cent
 
 class ColumnLoader {
  public:
-  // So that walking to and fro over a border generates nothing twice.
+  // The delay keeps a player who walks to and fro over a border from reloading columns.
   static constexpr std::uint64_t kUnloadDelayTicks = std::uint64_t{5} * kTicksPerSecond;
-  // Of each of loads and unloads, and also how many may be with the pool at once.
+  // The limit per tick on loads and on unloads, and also on pool jobs in flight.
   static constexpr std::size_t kColumnsPerTick = 16;
 
   ColumnLoader(Game& game, std::size_t max_loaded_columns);
@@ -29,11 +29,11 @@ class ColumnLoader {
   // Each view that is held must be released once.
   void hold(std::span<const ColumnAddress> view);
   void release(std::span<const ColumnAddress> view);
-  // Queues those of a held view that are not loaded. Of all views' columns, the one that comes
-  // earliest in its view goes first.
+  // Queues the unloaded columns of a held view. Across all views, columns load in order of their
+  // index in their view.
   void request(std::span<const ColumnAddress> view);
 
-  // Once a tick.
+  // Call once a tick.
   void update();
   // Whether columns wait because sim.max_loaded_columns is reached.
   bool is_full() const;

@@ -1,4 +1,4 @@
-// How often each thing has happened to the sessions, and each limit been met, since the start.
+// Counts of session events and of limits reached, since start-up.
 #pragma once
 
 #include <array>
@@ -22,19 +22,19 @@ struct SessionCounters {
   std::uint64_t chat_lines = 0;
   std::uint64_t chat_refused = 0;
   std::uint64_t game_messages_refused = 0;
-  // Pushed out of a full queue before they were simulated.
+  // Inputs pushed out of a full queue before they were simulated.
   std::uint64_t inputs_dropped = 0;
-  // Of no connection, forged, damaged, repeated or too old.
+  // Datagrams that match no connection, or are forged, damaged, repeated or too old.
   std::uint64_t datagrams_rejected = 0;
   std::uint64_t datagrams_over_rate = 0;
   std::uint64_t datagrams_dropped = 0;
-  // In which columns waited because of sim.max_loaded_columns.
+  // Ticks in which columns waited because of sim.max_loaded_columns.
   std::uint64_t ticks_at_column_limit = 0;
 };
 
-// By the names that docs/sessions.md gives them.
+// Every counter, under its name in docs/sessions.md.
 std::map<std::string, std::uint64_t> all_counts(const SessionCounters& counters);
-// Those above 0.
+// Like all_counts, but omits the counters that are 0.
 std::map<std::string, std::uint64_t> named_counts(const SessionCounters& counters);
 
 }  // namespace cindertide

@@ -33,7 +33,7 @@ bool holds_a_body(const Simulation& simulation, MapId map, BlockPos pos) {
       });
 }
 
-// `rule` says what the action takes, and `fitting` names all of that.
+// `rule` says what kind of substance the action takes, and `fitting` lists the valid names.
 EditRefusal wrong_substance(const Catalog& catalog, const std::string& name, const char* rule,
                             std::span<const std::string_view> fitting) {
   std::string reason = rule;

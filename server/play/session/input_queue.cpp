@@ -29,8 +29,8 @@ std::size_t InputQueue::add(const message::Inputs& inputs) {
 }
 
 InputQueue::Steps InputQueue::next(RateLimit::Clock::time_point now, bool asleep) {
-  // More unsteered steps change nothing in a body at rest, so they cannot be mispredicted. Its
-  // client may have paused for any time, so what it was behind is forgotten.
+  // More idle steps do not change a body at rest, so they cannot be mispredicted. Its client may
+  // have paused for any time, so the lag is reset.
   const bool at_rest = asleep && steering_ == Steering{};
   if (at_rest) lag_ticks_ = 0;
   Steps steps;
@@ -46,7 +46,7 @@ InputQueue::Steps InputQueue::next(RateLimit::Clock::time_point now, bool asleep
   return steps;
 }
 
-// Then the first needs a tick to itself, or the rest would not be seen.
+// An idle input before a moving one needs its own tick, or the body would not be seen at rest.
 bool InputQueue::may_end_a_rest() const {
   return waiting_[0].steering == Steering{} && waiting_[1].steering != Steering{};
 }

@@ -1,5 +1,5 @@
-// A player's inputs, from their arrival in any order and number to steps of the body. Each input is
-// exactly one step, so that the client can predict it: the body waits for a late one, and then
+// Queues a player's inputs, which may arrive late, repeated or in bursts. Each input is exactly one
+// physics step, so that the client can predict it: the body waits for a late input, and then
 // catches up.
 #pragma once
 
@@ -17,22 +17,22 @@ class InputQueue {
   // How far a body may fall behind by waiting. Past this it moves unsteered, so that holding inputs
   // back cannot keep it in the air.
   static constexpr int kMaxLagTicks = 75;
-  // Past this the oldest are dropped. It has room for the burst that ends the longest wait.
+  // Past this the oldest inputs are dropped. It has room for the burst after the longest wait.
   static constexpr std::size_t kCapacity = 90;
-  // While more than this wait, a tick takes two.
+  // While more inputs than this are queued, a tick applies two to catch up.
   static constexpr std::size_t kSlack = 6;
 
   struct Steps {
-    // A step to make at once, before the tick's own.
+    // A catch-up step, to run before the tick's own.
     std::optional<Steering> extra;
     Steering steering;
   };
 
   explicit InputQueue(RateLimit::Clock::time_point now);
 
-  // Ignores those that are not newer than all before. Returns how many it dropped for room.
+  // Ignores inputs no newer than the last one added. Returns how many old ones overflowed.
   std::size_t add(const message::Inputs& inputs);
-  // For one tick. `asleep` is whether the body's last step left it as it was.
+  // The steps for one tick. `asleep` is whether the body's last step left it unchanged.
   Steps next(RateLimit::Clock::time_point now, bool asleep);
 
   std::optional<InputNumber> last_applied() const { return last_applied_; }
@@ -53,11 +53,11 @@ class InputQueue {
   std::deque<Numbered> waiting_;
   std::optional<InputNumber> last_added_;
   std::optional<InputNumber> last_applied_;
-  // By the clock and not by ticks, so that a server that runs slow still keeps up with its clients.
+  // Paces inputs by the clock, not by ticks, so that a slow server keeps up with its clients.
   RateLimit pace_;
-  // What the last tick was given.
+  // The steering of the last tick.
   Steering steering_;
-  // The client owes no input: the body came to rest, or has waited its longest.
+  // Whether the body steps without waiting for input: it came to rest, or hit kMaxLagTicks.
   bool unattended_ = true;
   double lag_ticks_ = 0;
 };

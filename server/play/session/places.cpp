@@ -18,9 +18,9 @@ struct Place {
   MapId map{};
   Vec3 feet;
   double health = 0;
-  // Later places have higher ones.
+  // A sequence number, for evicting the oldest place first.
   std::uint64_t number = 0;
-  // What was over the body. If the place is built on meanwhile, it returns to no room above this.
+  // The ceiling's height. If the place is built over, the player is not moved above this.
   std::int32_t ceiling = 0;
 };
 
@@ -31,7 +31,7 @@ std::optional<Place> place_of(const Game& game, std::string_view identity) {
   return place ? std::optional(*place) : std::nullopt;
 }
 
-// Anyone can be a new guest, so the places of those longest away make room.
+// Saves the player's place. Guests are unlimited, so at kMaxPlaces the oldest is evicted.
 void keep_place(Game& game, const std::string& identity, const Body& body) {
   const auto change = [&](const RecordChange& record) {
     std::ignore = game.change_record(record, WhenFull::kKeep);
@@ -50,8 +50,8 @@ void keep_place(Game& game, const std::string& identity, const Body& body) {
           to_bytes(Place{body.map, body.position, body.health, number, ceiling})});
 }
 
-// Ground that is laid over the spawn point, with only sky above, is where players are meant to
-// start, even if a region begins there.
+// If solid ground covers the spawn point with only sky above, players start on top of it, even
+// inside a protected region.
 Result<Vec3> load_spawn_point(Game& game, const MapSpec& map) {
   const Vec3 feet = spawn_point(map);
   const BlockPos cell = block_of(feet);
@@ -77,7 +77,7 @@ std::optional<Vec3> load_safe_place(Game& game, const Place& place, EntityKindId
   if (!game.submit(command::Load{place.map, footprint})) return std::nullopt;
   const std::optional<Vec3> feet =
       game.simulation().physics().safe_place(kind, place.map, place.feet, place.ceiling);
-  // A vault may have been built and protected over the place itself.
+  // A buried player must not be moved into a protected region built over their place.
   const bool is_lifted_in =
       feet && is_buried(world, place.map, shape, place.feet) &&
       region_against(game, std::string(identity), place.map, feet_cell(*feet)) != nullptr;

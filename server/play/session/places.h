@@ -1,4 +1,4 @@
-// Players' bodies coming and going, and where each player was last.
+// Spawns and removes players' bodies, and remembers where each player was last.
 #pragma once
 
 #include <string_view>
@@ -14,7 +14,7 @@ inline constexpr std::size_t kMaxPlaces = 100'000;
 // verified, or rest on a secret that the server issued. For an empty one, no place is kept. One who
 // comes from another server starts at the spawn point of `landing` instead.
 Result<Body> spawn_player(Game& game, std::string_view identity, const MapSpec* landing = nullptr);
-// Keeps its place, and removes the body if that is still there.
+// Saves the player's place and removes the body, if it still exists.
 void retire_player(Game& game, EntityId body);
 // Retires the bodies of those who were playing when the world was last saved.
 void retire_stranded_players(Game& game);

@@ -76,7 +76,7 @@ void Player::add_inputs(const message::Inputs& inputs) {
 }
 
 void Player::add_edit(message::EditRequest request, Moment now) {
-  // So that the edit rules and the script's hook see one spelling of each name.
+  // Normalised so that judge_edit and the script's hook see one spelling of each name.
   request.edit.substance = lower_case(trimmed(request.edit.substance));
   if (edit_rate_.take(now.time)) {
     edits_.push_back({std::move(request), now.tick + kEditWaitTicks});
@@ -96,11 +96,11 @@ bool Player::act(Moment now) {
   const std::optional<Body> before = body();
   if (!before) return false;
   follow(*before);
-  // A command may have unloaded some of the view. Players take turns to look.
+  // Requests the view once a second, staggered by player, as a command may have unloaded part.
   if ((raw(now.tick) + raw(entity_)) % kTicksPerSecond == 0) context_.columns.request(view_);
   make_edits(*before, now.tick);
   const auto [extra, steering] = inputs_.next(now.time, before->asleep);
-  // If it fails, the client is corrected like any other that mispredicts.
+  // If the catch-up step fails, the client is corrected as for any misprediction.
   if (extra) std::ignore = context_.game.submit(command::Steer{entity_, *extra, true});
   if (steering != steering_ && context_.game.submit(command::Steer{entity_, steering})) {
     steering_ = steering;
@@ -141,7 +141,7 @@ std::optional<EditRefusal> Player::make_edit(const Body& body, const Edit& edit)
     return EditRefusal{EditVerdict::kProtected,
                        "that is in the protected region " + in_quotes(region->name)};
   }
-  // The cause names the server's files, which are not a player's business.
+  // The store's error names server files, so the player gets a generic message.
   if (!context_.game.check_writable()) {
     return EditRefusal{EditVerdict::kForbidden, "the server cannot save at the moment"};
   }

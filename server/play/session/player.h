@@ -37,11 +37,11 @@ struct SessionContext {
   bool allow_plaintext = false;
 };
 
-// What a connection is to its player.
+// The details of the connection that a player is attached to.
 struct Terminal {
   ViewerId viewer{};
   std::string address;
-  // Whether nobody can have read the key or token on its way.
+  // Whether the connection is private enough for operator rights to apply.
   bool is_trusted = false;
 };
 
@@ -57,21 +57,21 @@ class Player {
   EntityId entity() const { return entity_; }
   const std::string& name() const { return author_.name; }
   const std::string& identity() const { return author_.identity; }
-  // Nearest first.
+  // The columns in view, nearest first.
   const std::vector<ColumnAddress>& view() const { return view_; }
 
-  // Once: puts the player in the roster, and runs the script's join hook.
+  // Call once. Adds the player to the roster, and runs the script's join hook.
   void enter(const Body& body, const Terminal& terminal);
   // Runs the script's leave hook, unless it has run.
   void take_leave();
-  // Does that, saves the player's place, and removes the body.
+  // Calls take_leave(), saves the player's place, and removes the body.
   void remove();
 
-  // Others see it from the next attach().
+  // Other players see the new name after the next attach().
   void rename(std::string name) { author_.name = std::move(name); }
-  // The viewer must be fresh, and last until detach().
+  // The terminal's viewer must be new, and stay valid until detach().
   void attach(const Terminal& terminal);
-  // Forgets the inputs and edits of that connection.
+  // Discards the connection's pending inputs, edits and results.
   void detach(Moment now);
 
   void add_inputs(const message::Inputs& inputs);
@@ -85,8 +85,8 @@ class Player {
   // The body as it stands, if it is still there, and the last input that moved it.
   std::optional<Body> body() const;
   std::optional<InputNumber> last_input() const { return inputs_.last_applied(); }
-  // To send once what they changed is published. An acceptance waits until its edit is durable, so
-  // a later refusal may pass it.
+  // Edit results, to send after their changes are published. An acceptance waits until its edit is
+  // durable, so a later refusal may overtake it.
   std::vector<message::EditResult> take_results();
 
  private:
@@ -106,7 +106,7 @@ class Player {
   bool has_left_ = false;
   std::optional<Terminal> terminal_;
   std::vector<ColumnAddress> view_;
-  // The first of those. Each tick reads it, and this saves a miss in the cache.
+  // A copy of view_.front(), which saves a cache miss on every tick.
   ColumnAddress middle_;
   InputQueue inputs_;
   Steering steering_;

@@ -22,7 +22,7 @@ class RateLimit {
     return true;
   }
 
-  // What piled up while the server itself was stalled is no burst of the client's.
+  // Grants extra tokens for a server stall, so that the backlog does not count as a burst.
   void excuse(Clock::duration stall) {
     tokens_ = std::max(tokens_, std::min(tokens_, burst_) + (seconds(stall) * per_second_));
   }

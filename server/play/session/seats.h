@@ -1,4 +1,4 @@
-// Every player in the world, with a connection or waiting for one, and one for each identity.
+// Every player in the world, connected or dropped. An identity has at most one seat.
 #pragma once
 
 #include <cstddef>
@@ -20,7 +20,7 @@ struct Seat {
   // Null while the player is dropped.
   Session* session = nullptr;
   std::string resume_key;
-  // As they last logged in.
+  // The details of the player's last login.
   Visitor login;
 };
 
@@ -29,7 +29,7 @@ class Seats {
   explicit Seats(SessionContext& context) : context_(context) {}
 
   std::size_t size() const { return seats_.size(); }
-  // Each gives null if there is none.
+  // These return null if there is no such seat.
   Seat* find(EntityId player);
   Seat* find_identity(const std::string& identity);
   Seat* find_resume_key(const std::string& key);
@@ -38,15 +38,15 @@ class Seats {
   Seat& add(const Body& body, const Visitor& visitor, const Terminal& terminal, Moment now);
   // The old key stops working.
   void issue_resume_key(Seat& seat);
-  // Keeps the player for login.resume_seconds. An address has at most net.max_per_address waiting.
+  // Keeps a dropped player for login.resume_seconds, up to net.max_per_address per address.
   void drop(Seat& seat, const Endpoint& from, Moment now);
   void reconnect(Seat& seat, const Terminal& terminal);
   void remove(Seat& seat);
-  // Removes whoever dropped first from that address. False if nobody did.
+  // Removes the player from that address who dropped first. False if there is none.
   bool evict_dropped(const Endpoint& from);
   void remove_all_dropped();
 
-  // Before each step. Dropped players stand still, until their time is up.
+  // Call before each step. Dropped players stand still, and are removed when their time is up.
   void act_for_dropped(Moment now);
 
  private:

@@ -19,9 +19,9 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t kAuditColumnsPerTick = 8;
-// A gap between ticks that is longer than this was a stall of the server's.
+// A longer gap between ticks counts as a server stall.
 constexpr std::chrono::milliseconds kStall{250};
-// Anyone can open a connection, so lines about those that never joined are rationed.
+// Anyone can open a connection, so log lines about clients that never joined are rate-limited.
 constexpr double kStrangerLinesPerSecond = 2;
 constexpr double kStrangerLinesBurst = 30;
 constexpr std::uint64_t kColumnWarningTicks = std::uint64_t{60} * kTicksPerSecond;
@@ -58,7 +58,7 @@ class Sessions::State {
     receive(inbound, out);
     dismiss();
     if (Transfers* transfers = context_.game.transfers()) transfers->tick(transfer_seats_);
-    // Last, so that whoever left in this batch has made room.
+    // Runs after disconnects are handled, so that clients who left in this batch free their slots.
     for (const Inbound::Opened& opened : inbound.opened) check_room(clients_.at(opened.connection));
     admit(out);
     context_.game.roster().send_player_lists();
@@ -86,7 +86,7 @@ class Sessions::State {
         ended.emplace_back(next->first, goodbye->reason);
       }
     }
-    // This removes bodies, and the world may not change while streams are being taken.
+    // A separate loop, since vacate() removes bodies and the world must not change during flush().
     for (const auto& [id, reason] : ended) {
       vacate(clients_.at(id), reason);
       clients_.erase(id);
@@ -208,7 +208,7 @@ class Sessions::State {
     }
   }
 
-  // For a client whose link is ending. It may remove a body.
+  // Frees the seat, UDP token and address slot of a client whose link is ending. May remove a body.
   void vacate(Client& client, GoodbyeReason reason) {
     Session& session = client.session;
     if (Seat* seat =
@@ -255,7 +255,7 @@ class Sessions::State {
   Seats seats_{context_};
   TransferSeats transfer_seats_{context_, seats_};
   Admission admission_;
-  // Every client that has joined.
+  // Every client that has joined, by UDP token.
   HashMap<std::uint64_t, Session*> by_token_;
   std::map<Endpoint::Address, std::size_t> per_host_;
   std::size_t connections_ = 0;

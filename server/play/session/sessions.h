@@ -16,29 +16,29 @@ namespace cindertide {
 
 class Game;
 
-// For the thread that owns the game, which must outlive it.
+// Tick thread only. The game must outlive it.
 class Sessions {
  public:
-  // Connections that are not yet players.
+  // The limit on connections that have not yet joined.
   static constexpr std::size_t kMaxHandshakes = 4096;
   static constexpr std::size_t kJoinsPerTick = 16;
 
-  // What a client wrote reaches the log only quoted and escaped.
+  // Text from clients is always quoted and escaped in the log.
   Sessions(Game& game, const SessionSettings& settings, Log log);
   ~Sessions();
   Sessions(const Sessions&) = delete;
   Sessions& operator=(const Sessions&) = delete;
 
-  // These three are phases of run_tick. The first reads messages, and lets clients join and leave.
+  // The first of run_tick's three session phases: reads messages, and handles joins and leaves.
   void take_input(const Inbound& inbound, std::chrono::steady_clock::time_point now, Outbound& out);
   // Makes the players' edits, steers their bodies, and loads the land around them.
   void apply_input();
   void send(Outbound& out);
 
-  // Says goodbye to everyone.
+  // Ends every session, and returns the goodbyes to send.
   Outbound stop();
 
-  // The password and keys for later logins.
+  // Replaces the password and keys for later logins.
   void replace_credentials(const LoginSettings& settings);
 
   const SessionCounters& counters() const;

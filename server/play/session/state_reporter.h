@@ -13,9 +13,9 @@ class StateReporter {
 
   explicit StateReporter(Tick joined) : last_sent_(joined) {}
 
-  // Each tick. A state that changes goes where the latest wins, with a snapshot if one is going.
-  // One that has stopped changing goes once more, by the stream, as no later one will make up for
-  // its loss.
+  // Call every tick. A changing state goes by the unreliable, latest-wins channel, with a snapshot
+  // if one is due. A settled state goes once more by the reliable stream, since no later state
+  // would make up for its loss.
   Route route(const message::PlayerState& state, Tick now, bool with_snapshot, bool asleep);
 
  private:

@@ -1,5 +1,4 @@
-// What one player says: chat for everyone, an operator's commands, and messages for the game's
-// rules.
+// Handles a player's chat, operator commands, and game messages for the script.
 #pragma once
 
 #include <chrono>
@@ -14,7 +13,7 @@ namespace cindertide {
 
 struct SessionContext;
 
-// Of all players together, since each line is sent to each of them.
+// The chat limit for all players together, since every line is sent to every player.
 RateLimit shared_chat_rate();
 
 class Talk {
@@ -23,18 +22,18 @@ class Talk {
 
   Talk(SessionContext& context, EntityId player, Clock::time_point now);
 
-  // A refusal goes back to the player as a line of chat from the server.
-  // Whether an operator's rights count on the present connection.
+  // Whether operator rights apply on the current connection.
   bool may_command() const { return may_command_; }
   void set_may_command(bool may) { may_command_ = may; }
 
+  // A refusal goes back to the player as a chat line from the server.
   void say(const message::Chat& chat, Clock::time_point now);
   void pass_on(const message::GameMessage& message, Clock::time_point now);
   void excuse(Clock::duration stall);
 
  private:
   std::optional<std::string> refuse_chat(const std::string& text, Clock::time_point now);
-  // Nothing if it ran, or else why not.
+  // Returns nullopt if the command ran, or else the reason why not.
   std::optional<std::string> run_command(std::string_view line);
   void tell(std::string text);
   void tell_lines(std::string_view text);
@@ -44,7 +43,7 @@ class Talk {
   bool may_command_ = false;
   RateLimit chat_rate_;
   RateLimit message_rate_;
-  // Made for an operator's first command.
+  // Created on an operator's first command.
   std::optional<Console> console_;
 };
 

@@ -21,7 +21,7 @@ Status land(Game& game, const Body& body, const std::string& identity) {
   if (!trip) return Ok{};
   if (Status imported = import_player_data(game, body.id, trip->player_data.script_data); !imported)
     return imported;
-  // Neither is worth keeping a player out for.
+  // Failing to restore health or position is no reason to refuse the player.
   std::ignore = game.submit(command::SetHealth{body.id, trip->player_data.health});
   if (const std::optional<Vec3> point = trip->destination.value_or(Destination{}).position) {
     std::ignore = game.submit(command::Teleport{body.id, body.map, *point});

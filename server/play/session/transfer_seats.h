@@ -1,4 +1,4 @@
-// The seats, as transfers between servers see them.
+// Implements Seating, through which transfers between servers send and remove players.
 #pragma once
 
 #include "server/play/session/seats.h"
@@ -6,9 +6,9 @@
 
 namespace cindertide {
 
-// The map that a player was sent to, or null unless they have yet to land.
+// The map on which a transferred player is to spawn, or null if no arrival is pending.
 const MapSpec* landing_map(const Game& game, const std::string& identity);
-// Gives a new body in the roster whatever its player brought. After a failure, that is still kept.
+// Applies any pending arrival's data to a new body in the roster. A failure keeps it pending.
 Status land(Game& game, const Body& body, const std::string& identity);
 
 class TransferSeats : public Seating {

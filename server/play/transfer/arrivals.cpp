@@ -12,7 +12,7 @@
 namespace cindertide {
 namespace {
 
-// The ids of trips that have been taken, and the same ids by the order in which they were.
+// The ids of accepted trips, and the same ids in order of acceptance, for eviction.
 constexpr const char* kTakenTable = "transfer.taken";
 constexpr const char* kTakenOrderTable = "transfer.taken_order";
 constexpr std::size_t kRememberedTrips = 100'000;
@@ -80,7 +80,7 @@ Verdict Arrivals::consider(const Trip& trip, const Seating& seating) {
   if (offer == offers_.end()) {
     if (auto reason = objection(trip, seating))
       return {Verdict::Kind::kRefused, *std::move(reason)};
-    // A source makes one offer at a time for a player, so an earlier one is dead.
+    // A source makes one offer at a time for a player, so any earlier offer is obsolete.
     std::erase_if(offers_, [&](const auto& each) {
       return each.second.trip.identity == trip.identity && !each.second.saved;
     });
@@ -110,7 +110,7 @@ std::optional<std::string> Arrivals::objection(const Trip& trip, const Seating& 
   return std::nullopt;
 }
 
-// The source has let go, so this needs neither an offer nor a seat, and only a full disk refuses.
+// Accepts a committed trip. It needs no offer or free seat, and fails only if it cannot be saved.
 Status Arrivals::take(const Trip& trip, const std::string& source, Seating& seating) {
   Game& game = context_.game;
   if (game.records().find(kTakenTable, trip.id)) return Ok{};

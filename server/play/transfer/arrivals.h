@@ -1,5 +1,5 @@
-// The target's end of transfers. It holds a seat for each offer, lets the client wait with its
-// ticket, and takes the player only when the source has let go.
+// The target server's side of transfers. It reserves a seat for each offer, lets the client wait
+// with its ticket, and accepts the player only once the source has committed.
 #pragma once
 
 #include <cstdint>
@@ -15,22 +15,22 @@ namespace cindertide {
 
 class Arrivals {
  public:
-  // With a sealed reply.
+  // Called with the signed reply, or an error.
   using Answer = std::function<void(Result<std::string>)>;
 
   explicit Arrivals(TransferContext& context);
 
-  // It is answered after the next tick(), once what it changed is durable.
+  // Queues a request. It is answered after the next tick(), once its changes are durable.
   void receive(TransferRequest request, Answer answer);
   void tick(Seating& seating);
 
-  // Whose ticket this is. The first `connection` to show a ticket is the only one that may.
+  // The trip that the ticket is for. Only the first `connection` to present a ticket may use it.
   Result<const Trip*> show(const std::string& ticket, std::uint64_t connection);
-  // Call it at every tick while that client waits. It is true once, when the client may enter, and
-  // the trip is then gone.
+  // Call every tick while the trip's client waits. Returns true once, when the client may enter,
+  // which invalidates `trip`.
   bool wait(const Trip& trip);
 
-  // For the offers, leaving out those of one identity.
+  // The number of seats reserved for offers, not counting those for the identity `except`.
   std::size_t seats_held(const std::string& except = {}) const;
   bool busy() const { return !offers_.empty(); }
 
@@ -40,7 +40,7 @@ class Arrivals {
     Tick renewed{};
     std::optional<std::uint64_t> connection;
     std::optional<Tick> last_waited;
-    // Once it is committed.
+    // Set once the trip is committed.
     std::optional<SaveMark> saved;
   };
 
@@ -52,7 +52,7 @@ class Arrivals {
   TransferContext& context_;
   std::string epoch_;
   std::vector<std::pair<TransferRequest, Answer>> requests_;
-  // By the trips' ids.
+  // By trip id.
   std::map<std::string, Offer> offers_;
 };
 

@@ -98,7 +98,7 @@ Result<bool> Departures::recall(const std::string& identity) {
 }
 
 void Departures::tick(Seating& seating) {
-  // First, so that no reply commits a player who has come back.
+  // Checked before replies are read, so that no reply commits a player who has come back.
   for (auto next = departures_.begin(); next != departures_.end();) {
     next = check(next->second) ? std::next(next) : departures_.erase(next);
   }
@@ -120,7 +120,7 @@ bool Departures::check(Departure& departure) {
   if (departure.context == SessionContext::kSaving && context_.game.is_durable(departure.saved))
     departure.context = SessionContext::kDelivering;
   const bool late = context_.now() > departure.deadline;
-  // A client that only follows can always ask again.
+  // A trip that only redirects a client may simply expire, since the client can ask again.
   if (!departure.trip.destination) return !late;
   if (departure.trip.committed) return true;
   const Roster::Entry* entry = context_.game.roster().find(departure.player);
@@ -146,7 +146,7 @@ std::vector<std::pair<const PeerSettings*, std::string>> Departures::take_reques
   return requests;
 }
 
-// Those that do not fit go first in the next request.
+// Builds a peer's next request. Trips that do not fit go first in the one after.
 std::optional<TransferRequest> Departures::compose(const PeerSettings& peer, Line& line) const {
   constexpr std::size_t kHeadBytes = 1024;
   TransferRequest request{context_.settings.name, peer.name, line.epoch};
@@ -181,7 +181,7 @@ void Departures::read_reply(const std::string& peer, Line& line, const Result<st
   } else {
     note_trouble(peer, reply.error().message);
   }
-  // A script may start or recall other departures while a player is removed.
+  // Copies the keys, since removing a player runs the script, which may change departures_.
   std::vector<std::string> identities;
   for (const auto& [identity, departure] : departures_) {
     if (departure.peer->name == peer) identities.push_back(identity);
@@ -276,7 +276,7 @@ bool Departures::commit(Departure& departure, Seating& seating) {
 bool Departures::fail(Departure& departure, const std::string& cause) {
   const std::string text = "the transfer to " + departure.peer->name + " failed: " + cause;
   if (!departure.trip.destination) {
-    // It stays for a moment, so that its client hears why.
+    // A failed redirect is kept briefly, so that forward() can tell the client.
     departure.news = Error{cause};
     departure.context = SessionContext::kFailed;
     departure.deadline = context_.now() + kRetryTicks;
@@ -309,7 +309,7 @@ Result<std::optional<message::Transfer>> Departures::forward(const std::string& 
     return Way();
   }
   Departure& departure = found->second;
-  // The player must be there before the client is sent after them.
+  // The target must have the player before the client is redirected there.
   if (departure.trip.destination)
     return lines_[server].trouble.empty() ? Result<Way>(Way()) : unreachable;
   if (const auto news = std::exchange(departure.news, std::nullopt)) {

@@ -1,5 +1,5 @@
-// The source's end of transfers. It alone decides whether a player goes: the player stays here
-// until the target says that the client is waiting there, and from then on is the target's.
+// The source server's side of transfers, which alone decides whether a player goes. The player
+// stays until the target reports the client waiting there, and then belongs to the target.
 #pragma once
 
 #include <cstdint>
@@ -15,28 +15,28 @@ namespace cindertide {
 
 class Departures {
  public:
-  // It takes up the deliveries that the last run left unconfirmed.
+  // Resumes the deliveries that the last run left unconfirmed.
   explicit Departures(TransferContext& context);
 
   // Success means only that the peer will be asked.
   Status start(EntityId player, const std::string& peer, Destination destination);
-  // Forgets where a player went, and takes back what was never confirmed. True if there was any.
+  // Forgets where a player went, and restores the data of an unconfirmed trip. True if it did.
   Result<bool> recall(const std::string& identity);
   void tick(Seating& seating);
 
-  // Each must get one receive(), and until then its peer is sent no other.
+  // The requests that are due. Each needs one receive(), before which its peer gets no other.
   std::vector<std::pair<const PeerSettings*, std::string>> take_requests();
   void receive(const std::string& peer, Result<std::string> reply);
 
   // Whether the player lives on another server.
   bool is_away(const std::string& identity) const;
-  // For one who is away. Ask at every tick until it gives the way there, or fails.
+  // Redirects an away player's client. Call every tick until it returns a Transfer or fails.
   Result<std::optional<message::Transfer>> forward(const std::string& identity,
                                                    const std::string& name);
-  // Who lately left with this resume key. The trip has only an identity and a name.
+  // The player who recently left with this resume key, or null. Only identity and name are set.
   const Trip* owner_of(const std::string& resume_key) const;
 
-  // Transfers that have neither failed nor been confirmed.
+  // The number of transfers that have neither failed nor been confirmed.
   std::size_t unsettled() const { return departures_.size(); }
 
  private:
@@ -46,11 +46,11 @@ class Departures {
     const PeerSettings* peer = nullptr;
     Trip trip;
     SessionContext context = SessionContext::kOffering;
-    // Of the first two stages.
+    // When an offer, a ticket or a redirect expires.
     Tick deadline{};
     EntityId player{};
     SaveMark saved{};
-    // For a trip with no destination: its ticket, until the client is given it; or why it has none.
+    // For a trip with no destination: the ticket that forward() has yet to return, or the error.
     std::optional<Result<message::Transfer>> news;
 
     bool is_posted() const {
@@ -60,7 +60,7 @@ class Departures {
 
   struct Line {
     std::string epoch;
-    // Of the request that is under way.
+    // The nonce of the request in flight, or empty.
     std::string nonce;
     std::optional<Result<std::string>> reply;
     Tick next_request{};
@@ -77,7 +77,7 @@ class Departures {
                   Seating& seating);
   void note_trouble(const std::string& peer, const std::string& cause);
 
-  // These give false if the departure is over.
+  // These return false if the departure is finished and should be erased.
   bool check(Departure& departure);
   bool obey(Departure& departure, const Verdict& verdict, Seating& seating);
   bool issue_ticket(Departure& departure, Seating& seating);
@@ -89,9 +89,9 @@ class Departures {
   std::map<std::string, Departure> departures_;
   // By the peer's name.
   std::map<std::string, Line> lines_;
-  // By the resume key's fingerprint, with when it is forgotten.
+  // Players who recently left, by resume key fingerprint, with the tick at which each expires.
   std::map<std::string, std::pair<Trip, Tick>> gone_;
-  // For the script, which must not run while the departures are being walked.
+  // Failures to report to the script later, as it must not run while departures_ is iterated.
   std::vector<std::pair<EntityId, std::string>> failures_;
 };
 

@@ -1,4 +1,4 @@
-// What the two ends of a transfer share within one server, and what they keep in its records.
+// The state that Arrivals and Departures share, and their tables in the game's records.
 #pragma once
 
 #include <cstdint>
@@ -19,15 +19,15 @@ namespace cindertide {
 inline constexpr const char* kAwayTable = "transfer.away";
 // By identity: a committed trip that its target has not confirmed.
 inline constexpr const char* kOutboxTable = "transfer.outbox";
-// By identity: a trip that has arrived, and whose player has had no body yet.
+// By identity: a trip that has arrived, and whose player has not spawned yet.
 inline constexpr const char* kLandingTable = "transfer.landing";
 
-// What transfers need of the sessions.
+// The interface through which transfers act on the sessions.
 class Seating {
  public:
   struct Remains {
     std::string resume_key;
-    // As the script's leave hook left it.
+    // The player's script data, exported after the leave hook has run.
     std::string script_data;
   };
 
@@ -40,7 +40,7 @@ class Seating {
   virtual bool is_seated(const std::string& identity) const = 0;
   // Ends the connection, and keeps the player to be resumed. False if there is no connection.
   virtual bool send_away(EntityId player, const message::Transfer& transfer) = 0;
-  // Removes the player at once, if there is one, and with them the script's values.
+  // Removes the player at once, if present, and erases their script data.
   virtual Remains unseat(const std::string& identity) = 0;
 };
 
@@ -62,13 +62,13 @@ constexpr std::uint64_t ticks_in(int seconds) {
 // Null if there is no such map.
 const MapSpec* find_destination(const World& world, const Destination& destination);
 
-// Makes this server the home of a committed trip's player, who must have no seat. A failure
-// changes nothing.
+// Stores a committed trip, making this server the player's home. The player must have no seat. A
+// failure changes nothing.
 Status unpack(Game& game, const Trip& trip);
-// The trip of a player who has arrived, and has had no body yet.
+// The trip of a player who has arrived, and has not spawned yet.
 std::optional<Trip> find_landing(const Game& game, const std::string& identity);
 
-// It needs no room, so it cannot fail.
+// Erasing needs no space, so it cannot fail.
 void erase_record(Game& game, const char* table, const std::string& key);
 
 }  // namespace cindertide

@@ -12,7 +12,7 @@ using nlohmann::json;
 
 constexpr std::size_t kSignatureDigits = 64;
 
-// The purpose keeps one kind of text from passing for another.
+// `purpose` is signed too, so that a request, reply or ticket cannot pass for another kind.
 std::string signature(std::string_view secret, std::string purpose, std::string_view text) {
   return keyed_fingerprint(secret, purpose.append(1, '\0').append(text));
 }
@@ -36,7 +36,7 @@ std::string cbor_of(const json& value) {
   return bytes;
 }
 
-// `read` may throw as the library does.
+// `read` may throw json::exception.
 template <typename T>
 Result<T> from_cbor(std::string_view bytes, T (*read)(const json&)) {
   try {

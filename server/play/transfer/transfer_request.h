@@ -1,5 +1,4 @@
-// What two servers say to each other about transfers, and the tickets, all signed with their
-// secret.
+// The transfer protocol's requests, replies and tickets, all signed with transfer.secret.
 #pragma once
 
 #include <cstddef>
@@ -17,18 +16,18 @@ namespace cindertide {
 
 inline constexpr std::size_t kMaxTransferRequestBytes = std::size_t{128} << 10U;
 
-// Where on the other server.
+// Where the player is to appear on the target server.
 struct Destination {
-  // A name or an id. Empty is the first.
+  // A map's name or id. Empty means the first map.
   std::string map;
-  // With none, the map's spawn point.
+  // If unset, the map's spawn point.
   std::optional<Vec3> position;
 };
 
 // All that a player takes along.
 struct PlayerData {
   double health = 0;
-  // As export_player_data gives it.
+  // In the format of export_player_data.
   std::string script_data;
 };
 
@@ -37,9 +36,9 @@ struct Trip {
   std::string id;
   std::string identity;
   std::string name;
-  // None for a client who only follows a player that has gone already.
+  // Unset for a trip that only redirects a client to a player who has already moved.
   std::optional<Destination> destination;
-  // The source has let go for good. Until then the trip is an offer.
+  // Whether the source has given the player up for good. Until then the trip is an offer.
   bool committed = false;
   PlayerData player_data;
 };
@@ -47,9 +46,9 @@ struct Trip {
 struct TransferRequest {
   std::string from;
   std::string to;
-  // Of the target's process, as its last reply gave it. A request from before a restart is void.
+  // Identifies the target's process, from its last reply. Requests from before a restart are void.
   std::string epoch;
-  // The reply repeats it.
+  // Echoed in the reply.
   std::string nonce;
   std::vector<Trip> trips;
 };
@@ -59,7 +58,7 @@ struct Verdict {
     kRefused,
     kExpected,  // A seat is held, and the ticket works.
     kPresent,   // The client has shown the ticket, and waits.
-    kTaken,     // It is on the target's disk.
+    kTaken,     // The trip is on the target's disk.
   };
   Kind kind{};
   std::string reason;
@@ -68,7 +67,7 @@ struct Verdict {
 struct TransferReply {
   std::string epoch;
   std::string nonce;
-  // By the trips' ids.
+  // By trip id.
   std::map<std::string, Verdict> verdicts;
 };
 
@@ -77,7 +76,7 @@ Result<TransferRequest> open_request(std::string_view secret, std::string_view b
 std::string seal_reply(std::string_view secret, const TransferReply& reply);
 Result<TransferReply> open_reply(std::string_view secret, std::string_view bytes);
 
-// For a record.
+// Encodes a trip for the game's records, with no signature.
 std::string encode_trip(const Trip& trip);
 std::optional<Trip> decode_trip(std::string_view bytes);
 

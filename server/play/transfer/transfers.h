@@ -9,7 +9,7 @@
 
 namespace cindertide {
 
-// For the thread that owns the game, which finds it by Game::transfers() while it lives.
+// Tick thread only. Game::transfers() points to it for as long as it exists.
 class Transfers {
  public:
   Transfers(Game& game, const TransferSettings& settings, Log log)
@@ -23,14 +23,14 @@ class Transfers {
   Arrivals& arrivals() { return arrivals_; }
   Departures& departures() { return departures_; }
 
-  // Before clients are admitted.
+  // Call before clients are admitted.
   void tick(Seating& seating) {
     departures_.tick(seating);
     arrivals_.tick(seating);
   }
-  // Tickets that the old one signed are then void, so their players stay at the source.
+  // Tickets signed with the old secret become invalid, so their players stay at the source.
   void replace_secret(std::string secret) { context_.settings.secret = std::move(secret); }
-  // Whether stopping now would interrupt one.
+  // Whether stopping the server would interrupt a transfer.
   bool busy() const { return departures_.unsettled() > 0 || arrivals_.busy(); }
   // For `status`.
   std::map<std::string, std::uint64_t> counts() const {

@@ -22,7 +22,7 @@ bool is_v4(const Address& address) {
   return std::equal(kMappedV4.begin(), kMappedV4.end(), address.begin());
 }
 
-// The prefix that stands for one host.
+// The prefix length that counts as one host.
 int host_bits(const Address& address) { return is_v4(address) ? kV4Bits : kV6HostBits; }
 
 std::optional<Address> read_address_bytes(std::string_view text) {

@@ -15,7 +15,7 @@ namespace cindertide {
 // IPv6 host may own all of that.
 std::string address_label(std::array<std::uint8_t, 16> address);
 
-// Whether it was meant as an address or a range, though it may be a wrong one, such as "192.0.2.*".
+// Whether the text looks meant as an address or a range, even an invalid one like "192.0.2.*".
 bool resembles_address(std::string_view text);
 // The label of an address, which may have a port as in the log, or of a range such as
 // "192.0.2.0/24".

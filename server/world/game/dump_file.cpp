@@ -12,7 +12,7 @@
 namespace cindertide {
 
 Result<std::unique_ptr<DumpFile>> DumpFile::open(const std::filesystem::path& path) {
-  // Without O_NONBLOCK, a pipe that nobody reads would stop the world.
+  // Without O_NONBLOCK, a pipe that nobody reads would block the tick thread.
   constexpr int kFlags = O_WRONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
   std::unique_ptr<DumpFile> file(new DumpFile(path));
   file->descriptor_ = ::open(path.c_str(), kFlags | O_CREAT | O_EXCL, 0666);

@@ -1,4 +1,4 @@
-// What a game's own rules are told, and asked. Scripts implement it.
+// The interface through which the server calls the game's script.
 #pragma once
 
 #include <cstdint>
@@ -13,16 +13,16 @@
 
 namespace cindertide {
 
-// A command that the rules add to the console's.
+// A console command that the script adds.
 struct OwnCommand {
   // In lower case.
   std::string name;
-  // Its name first.
+  // Starts with the command's name.
   std::string usage;
   std::string summary;
 };
 
-// Each is an option's key, or else empty, and the word's text.
+// Pairs of an option's key, or empty for a positional argument, and the value.
 using OwnArguments = std::vector<std::pair<std::string, std::string>>;
 
 // Every call comes between steps, and all but observe() may change the game.
@@ -33,27 +33,27 @@ class GameScript {
   GameScript(const GameScript&) = delete;
   GameScript& operator=(const GameScript&) = delete;
 
-  // Each Changes that is sealed.
+  // Receives each sealed Changes.
   virtual void observe(const Changes& changes) = 0;
-  // After each step, once its changes have been observed. It publishes what it changes.
+  // Called after each step, once its changes have been observed. Publishes what it changes.
   virtual void ticked() = 0;
 
-  // The player is in the roster during all of these.
+  // The player is in the roster during every hook that takes one.
   virtual void joined(EntityId player) = 0;
   virtual void leaving(EntityId player) = 0;
-  // The player's connection is lost while their body waits, and is back.
+  // Called when a player's connection drops while their body stays, and when they reconnect.
   virtual void dropped(EntityId /*player*/) {}
   virtual void resumed(EntityId /*player*/) {}
   virtual void received(EntityId player, const message::GameMessage& message) = 0;
   virtual void transfer_failed(EntityId /*player*/, const std::string& /*reason*/) {}
-  // These two give nothing to allow it, or else the reason, which may be empty.
+  // The judge_ hooks return nullopt to allow the action, or a reason, possibly empty, to refuse.
   virtual std::optional<std::string> judge_chat(EntityId player, const std::string& text) = 0;
   virtual std::optional<std::string> judge_edit(EntityId player, const Edit& edit) = 0;
 
   virtual const std::vector<OwnCommand>& commands() const = 0;
   // The reply is a JSON object.
   virtual Result<std::string> run_command(const std::string& name, const OwnArguments& words) = 0;
-  // After a failure, the rules are as they were.
+  // After a failure, the old script stays in effect.
   virtual Status reload() = 0;
   // For `status`.
   virtual std::map<std::string, std::uint64_t> counts() const = 0;

@@ -6,20 +6,20 @@
 #include "protocol/wire/compress.h"
 #include "server/world/game/game.h"
 
-// An entry is a place of fixed size, and a entry. The open page's entries are a record each, so
-// that each is journalled with its command: the page's number, the place, the entry. The next page
-// writes over them. A closed page is one record: all its places, which a search reads as they lie,
-// and then all its deeds, compressed.
+// Each change is stored as a fixed-size place and a variable-size entry. In the open page each
+// change is its own record (page number, place, entry), so that it is journalled with its command.
+// The next page overwrites those records. A closed page is one record: all its places, uncompressed
+// for searching, and then all its entries, compressed.
 namespace cindertide {
 namespace {
 
 constexpr const char* kOpenTable = "history_open";
 constexpr const char* kPageTable = "history";
 constexpr std::size_t kNumberBytes = 8;
-// The map in four bytes, and two corners in two bytes a coordinate. All are big-endian.
+// A place is the map id in four bytes, then two corners at two bytes a coordinate, big-endian.
 constexpr std::size_t kPlaceBytes = 16;
 constexpr std::size_t kPagePlaceBytes = kPlaceBytes * History::kPageEntries;
-// A entry is the tick and then five texts, each after a byte that gives its length.
+// An entry is the tick and then five strings, each after a length byte.
 constexpr std::size_t kMaxEntryBytes = kNumberBytes + (std::size_t{5} * (1 + UINT8_MAX));
 
 static_assert(kMaxMapSize <= UINT16_MAX + 1);
@@ -65,7 +65,7 @@ struct Describer {
     return Write{drain.map, drain.box, "drain",
                  drain.kind ? world.catalog()[*drain.kind].name : ""};
   }
-  // With no height, what it lit is now the highest flame there.
+  // If the command gave no height, the cell that it lit is the highest burning one at x, y.
   Described operator()(const command::Ignite& ignite) const {
     BlockPos pos{ignite.x, ignite.y, ignite.z.value_or(world.find_map(ignite.map)->height - 1)};
     while (pos.z > 0 && !fires.is_burning(ignite.map, pos)) --pos.z;
@@ -127,7 +127,7 @@ HistoryEntry take_entry(std::string_view& bytes) {
   return item;
 }
 
-// Oldest first. A page that is damaged has none.
+// A closed page's entries, oldest first. Empty if the page is damaged.
 std::vector<HistoryEntry> entries_of(std::string_view page) {
   const Result<Bytes> bytes = decompress(Bytes(page.begin() + kPagePlaceBytes, page.end()),
                                          kMaxEntryBytes * History::kPageEntries);
@@ -147,7 +147,7 @@ void search_page(std::string_view page, MapId map, BlockPos pos, std::vector<His
   }
 }
 
-// Its place and entry. Empty if that slot is unused, or still holds an earlier page's entry.
+// A slot's place and entry. Empty if the slot is unused, or still holds an earlier page's entry.
 std::string_view open_entry(const Records& records, std::uint64_t page, std::size_t slot) {
   const std::string_view record = records.find(kOpenTable, number_key(slot)).value_or("");
   const bool is_live = record.size() > kNumberBytes + kPlaceBytes && key_number(record) == page;

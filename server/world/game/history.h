@@ -29,12 +29,12 @@ class History {
   // Entries are packed, and later dropped, this many at a time.
   static constexpr std::size_t kPageEntries = 256;
 
-  // It keeps the latest `entries`, and less than two pages more. With 0 it notes nothing.
+  // Keeps the latest `entries`, plus less than two pages. With 0 it records nothing.
   History(Game& game, std::size_t entries) : game_(game), entries_(entries) {}
 
-  // For a command that has just succeeded. One that writes no cell is ignored.
+  // Records a command that has just succeeded, unless it writes no cell.
   void note(const Author& author, const Command& command);
-  // Newest first.
+  // Up to `most` entries that cover the block, newest first.
   std::vector<HistoryEntry> at(MapId map, BlockPos pos, std::size_t most) const;
 
  private:

@@ -7,9 +7,8 @@
 
 namespace cindertide {
 
-// Two names look alike if they share a key. Both keys are skeletons in the sense of Unicode's
-// report 39. One is taken after case is folded and the other before, since a letter can have a
-// double in one case only.
+// Two names look alike if either key matches. The keys are Unicode TR39 skeletons, one taken after
+// case folding and one before, since a letter may have a look-alike in only one case.
 using LookKeys = std::array<std::string, 2>;
 LookKeys look_keys(std::string_view name);
 

@@ -17,12 +17,12 @@ struct Author {
   friend bool operator==(const Author&, const Author&) = default;
 };
 
-// By default the server's own upkeep, such as steering players and loading the land around them.
-// That is left out of the history, and goes on while the disk is full.
+// The default is the server's own upkeep, such as steering players and loading their columns.
+// Upkeep is left out of the history, and continues while the disk is full.
 struct Origin {
   Author author;
   Pin pin = Pin::kNo;
-  // Whether viewers and the script learn of it at once, and not at the end of the tick.
+  // Whether viewers and the script see the change at once, instead of at the end of the tick.
   bool is_urgent = false;
 };
 

@@ -13,7 +13,7 @@ constexpr const char* kVisitsTable = "recent_players";
 constexpr const char* kVisitOrderTable = "recent_player_order";
 
 struct Visit {
-  // Later visits have higher ones.
+  // A sequence number, for evicting the oldest visit first.
   std::uint64_t number = 0;
   std::string name;
   std::string wanted_name;

@@ -12,15 +12,15 @@ namespace cindertide {
 
 class Game;
 
-// Operators are remembered beyond this.
+// Operators are not evicted at this limit.
 inline constexpr std::size_t kMaxRecentPlayers = 10000;
 
 // Someone who has joined, or tried to.
 struct Person {
   std::string identity;
-  // As others saw it.
+  // The name that other players saw.
   std::string name;
-  // As their client or token gave it, which may be empty or have been taken.
+  // The name that the client or token asked for, which may be empty or have been taken.
   std::string wanted_name;
   // As address_label writes it.
   std::string address;

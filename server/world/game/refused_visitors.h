@@ -1,5 +1,5 @@
-// Those whom the allow list turned away most recently, so that an operator can let one in by name.
-// Anyone can add to them, so they are few, and are not saved.
+// The visitors whom the allow list refused most recently, so that an operator can allow one by
+// name. Anyone can add an entry, so the list is small and is not saved.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,7 @@ class RefusedVisitors {
 
   struct Entry {
     Person person;
-    // For a guest who brought no key: the one made for them, which they have not been given.
+    // For a guest who brought no key: the key made for them, which they have not been sent.
     std::string made_key;
   };
 

@@ -15,16 +15,16 @@ class RegionNames {
  public:
   explicit RegionNames(const Protection& protection) : protection_(protection) {}
 
-  // The name as the region has it.
+  // Returns the region's name in its stored spelling.
   std::optional<std::string> find(std::string_view name);
-  // After that region was added or removed. It saves find() from folding every name again.
+  // Call after adding or removing a region, to save find() from folding every name again.
   void changed(const std::string& name);
 
  private:
   const Protection& protection_;
   // By folded name. Release 1 told names apart that fold alike, so several may share one.
   std::multimap<std::string, std::string> names_;
-  // Of the regions, when `names_` was last right.
+  // The revision of `protection_` that `names_` reflects.
   std::optional<std::uint64_t> revision_;
 };
 

@@ -13,7 +13,7 @@ namespace {
 // A record's key starts with one of these, so that no identity can pass for an address.
 constexpr char kAddressMark = 'a';
 constexpr char kIdentityMark = 'i';
-// From an alias to the identity.
+// Maps a guest alias to its identity.
 constexpr const char* kAliasTable = "guest_aliases";
 
 std::string table_of(RightsList list) {
@@ -25,7 +25,7 @@ std::string key_of(const Party& party) {
   return (party.is_address ? kAddressMark : kIdentityMark) + party.text;
 }
 
-// A folded name can be too long for a key, so this has its hash.
+// The key holds a hash of the folded name, which could itself be too long.
 std::string key_of(RightsList list, const GuestAlias& alias) {
   return table_of(list) + ' ' + alias.address + ' ' + fingerprint(folded_name(alias.name));
 }

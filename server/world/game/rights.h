@@ -23,10 +23,10 @@ struct Party {
 
 // The note beside the party, such as a ban's reason, if it is on the list.
 std::optional<std::string_view> find_listed(const Game& game, RightsList list, const Party& party);
-// The same for one address, which a listed range may hold.
+// Like find_listed, for an address that is listed itself or lies in a listed range.
 std::optional<std::string_view> find_listed_address(const Game& game, RightsList list,
                                                     std::string_view address);
-// With no note, it is taken off the list, with its aliases.
+// A `note` of nullopt removes the party from the list, along with its aliases.
 Status set_listed(Game& game, RightsList list, const Party& party, std::optional<std::string> note);
 std::vector<std::pair<Party, std::string_view>> all_listed(const Game& game, RightsList list);
 
@@ -38,14 +38,14 @@ struct GuestAlias {
   std::string address;
 };
 
-// With no identity, the alias is removed.
+// An `identity` of nullopt removes the alias.
 Status set_alias(Game& game, RightsList list, const GuestAlias& alias,
                  std::optional<std::string> identity);
-// The identity that it stands for.
+// The identity that the alias stands for.
 std::optional<std::string> find_alias(const Game& game, RightsList list, const GuestAlias& alias);
 
 bool is_operator(const Game& game, const std::string& identity);
-// A region around a loaded cell that this identity does not own. Null if there is none.
+// A region that covers the loaded cell and that this identity does not own, or null.
 const Region* region_against(const Game& game, const std::string& identity, MapId map,
                              BlockPos pos);
 

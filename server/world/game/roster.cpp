@@ -38,7 +38,7 @@ const Roster::Entry* Roster::find(EntityId player) const {
   return found == entries_.end() ? nullptr : &found->second;
 }
 
-// Names that match have the same first key.
+// Names that fold alike have the same first look key, so that index finds them.
 std::optional<EntityId> Roster::find_name(std::string_view name) const {
   const auto found = by_look_.front().find(look_keys(name).front());
   if (found == by_look_.front().end()) return std::nullopt;

@@ -29,15 +29,14 @@ class Roster {
 
   explicit Roster(Replicator& replicator) : replicator_(replicator) {}
 
-  // A player is known by the id of their body.
-  // No other player's name may look like theirs.
+  // Adds or updates a player, keyed by body id. No other player's name may look like theirs.
   void set(EntityId player, Entry entry);
   void remove(EntityId player);
   const Entry* find(EntityId player) const;
   const std::map<EntityId, Entry>& entries() const { return entries_; }
-  // Those whose connection has not dropped.
+  // The number of players whose connection has not dropped.
   std::size_t connected() const { return connected_; }
-  // Whatever the letter case and the form of its accents.
+  // Ignores letter case and the Unicode form of accents.
   std::optional<EntityId> find_name(std::string_view name) const;
   bool has_look_alike(const LookKeys& keys, EntityId except) const;
 
@@ -47,12 +46,12 @@ class Roster {
   bool send(EntityId player, const SessionMessage& message);
   void broadcast(const SessionMessage& message);
 
-  // The player's present connection gets the whole PlayerList, and then its changes.
+  // Subscribes the player's current connection to the whole PlayerList, and then to its changes.
   void add_list_reader(EntityId player) { new_list_readers_.insert(player); }
-  // Once a tick, after the joins.
+  // Call once a tick, after the joins.
   void send_player_lists();
 
-  // The sessions remove the player before they act on anything more that the player sends.
+  // Queues a kick. The sessions remove the player before acting on any more of their messages.
   void dismiss(EntityId player, message::Goodbye goodbye) {
     dismissals_.emplace(player, std::move(goodbye));
   }
@@ -70,7 +69,7 @@ class Roster {
   std::array<std::map<std::string, EntityId>, 2> by_look_;
   RefusedVisitors refused_;
   std::set<EntityId> list_readers_;
-  // Since the last send_player_lists().
+  // The changes since the last send_player_lists().
   std::set<EntityId> new_list_readers_;
   std::set<EntityId> newly_listed_;
   std::vector<EntityId> newly_left_;

@@ -9,7 +9,7 @@
 namespace cindertide {
 namespace {
 
-// In each, one record holds all the fields of its owner.
+// By entity id. In this table and the next, one record holds all of an owner's fields.
 constexpr const char* kEntityTable = "script_entities";
 // By identity.
 constexpr const char* kPlayerTable = "script_players";
@@ -70,7 +70,7 @@ RecordChange change_for(const Slot& slot, const EntityFields& fields) {
   return {slot.table, slot.key, fields.empty() ? std::nullopt : std::optional(encode(fields))};
 }
 
-// False if that changes nothing.
+// Sets or erases a field. Returns whether anything changed.
 bool assign(EntityFields& fields, const std::string& key, std::optional<std::string> value) {
   if (!value) return fields.erase(key) > 0;
   const auto [field, is_new] = fields.try_emplace(key);
@@ -159,7 +159,7 @@ Status set_entity_data(Game& game, EntityId entity, const std::string& key,
 void forget_data(Game& game, std::span<const EntityId> removed) {
   for (const EntityId id : removed) {
     const Slot slot = entity_slot(id);
-    // An erasure breaks no limit.
+    // Erasing cannot exceed a limit, so the result is ignored.
     if (game.records().find(slot.table, slot.key))
       std::ignore = game.change_record(change_for(slot, {}), WhenFull::kKeep);
   }

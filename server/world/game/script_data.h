@@ -12,7 +12,7 @@
 namespace cindertide {
 
 inline constexpr std::size_t kMaxScriptKeyBytes = 256;
-// Of one player: the keys and values together, and how many there are.
+// Limits per player: the total size of keys and values, and the number of keys.
 inline constexpr std::size_t kMaxPlayerDataBytes = 65536;
 inline constexpr std::size_t kMaxPlayerKeys = 1024;
 
@@ -25,7 +25,7 @@ std::string export_player_data(Game& game, EntityId player);
 Status import_player_data(Game& game, EntityId player, std::string_view bytes);
 
 void forget_player_data(Game& game, EntityId player);
-// In both setters, no value erases the key.
+// In both setters, a `value` of nullopt erases the key.
 EntityFields player_data(Game& game, EntityId player);
 Status set_player_data(Game& game, EntityId player, const std::string& key,
                        std::optional<std::string> value);
@@ -33,9 +33,9 @@ EntityFields entity_data(const Game& game, EntityId entity);
 Status set_entity_data(Game& game, EntityId entity, const std::string& key,
                        std::optional<std::string> value);
 
-// Drops what belonged to bodies that are gone.
+// Erases the data of removed entities.
 void forget_data(Game& game, std::span<const EntityId> removed);
-// At start-up: does the same, and hands the rest to the replicator.
+// At start-up: erases the data of entities that are gone, and gives the rest to the replicator.
 void restore_data(Game& game);
 
 }  // namespace cindertide

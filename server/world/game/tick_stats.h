@@ -20,7 +20,7 @@ struct PhaseTimes {
 
 struct TickStats {
   PhaseTimes phases;
-  // Only `serve` records these.
+  // Only `serve` records tick times.
   TickTimes ticks;
 };
 

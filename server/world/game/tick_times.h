@@ -20,7 +20,7 @@ class TickTimes {
 
   void record(std::chrono::nanoseconds duration) { window_[count_++ % kWindowTicks] = duration; }
   TickSummary summary() const;
-  // Of the last half second. Cheap enough to take for every ping.
+  // The mean over the last half second. Cheap enough to call for every ping.
   std::chrono::microseconds recent_mean() const;
 
  private:

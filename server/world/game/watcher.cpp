@@ -7,7 +7,7 @@
 namespace cindertide {
 namespace {
 
-// The server's own memory bounds what a watcher is sent.
+// A watcher needs no limits, since it is sent only what the server already holds in memory.
 constexpr ReplicaSettings kUnlimited{.max_columns = kNoBudget,
                                      .max_world_bytes = kNoBudget,
                                      .max_fires = kNoBudget,

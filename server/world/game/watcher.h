@@ -14,7 +14,7 @@ namespace cindertide {
 
 class Watcher {
  public:
-  // Given every byte sent to the watcher.
+  // Receives every byte sent to the watcher.
   using Sink = std::function<void(ByteView)>;
 
   // Receives the loaded columns before it returns, so the simulation must have no unpublished

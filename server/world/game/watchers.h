@@ -20,7 +20,7 @@ class Simulation;
 
 inline constexpr std::size_t kMaxWatchers = 256;
 
-// From 1, and never used twice.
+// Ids start at 1, and are never reused.
 enum class WatcherId : std::uint32_t {};
 
 struct WatcherReport {
@@ -38,7 +38,7 @@ class Watchers {
   Watchers(const Watchers&) = delete;
   Watchers& operator=(const Watchers&) = delete;
 
-  // Does all of adding that can fail, and changes nothing. With no path, the file is null.
+  // Runs the checks for add() and opens the dump file, changing nothing. Null if there is no path.
   Result<std::unique_ptr<DumpFile>> prepare(const std::optional<std::filesystem::path>& dump) const;
   // The simulation must have no unpublished changes.
   WatcherId add(std::vector<ColumnAddress> columns, std::unique_ptr<DumpFile> dump);
