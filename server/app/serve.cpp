@@ -39,7 +39,7 @@ constexpr std::size_t kMaxWaitingReplies = 1024;
 constexpr std::chrono::seconds kLagWarningInterval{10};
 
 // A log sink that drops and counts lines, so that a blocked standard error cannot stall the tick.
-class PatientSink : public spdlog::sinks::base_sink<std::mutex> {
+class NonBlockingSink : public spdlog::sinks::base_sink<std::mutex> {
  protected:
   // NOLINTNEXTLINE(readability-identifier-naming)
   void sink_it_(const spdlog::details::log_msg& message) override {
@@ -265,7 +265,7 @@ int run_serve(const Settings& settings, const SettingsSources& sources) {
   catch_stop_signals();
   prepare_descriptors();
   const std::shared_ptr<spdlog::logger> logger = spdlog::default_logger();
-  start_log(settings.log_format, std::make_shared<PatientSink>());
+  start_log(settings.log_format, std::make_shared<NonBlockingSink>());
   const Status served = serve(settings, sources);
   if (!served) spdlog::error("{}", served.error().message);
   logger->flush();

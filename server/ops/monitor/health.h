@@ -24,20 +24,20 @@ class Health {
   // Call when serving starts, and after each tick.
   void beat(Clock::time_point now) {
     last_beat_ = now;
-    context_ = Condition::kServing;
+    phase_ = Condition::kServing;
   }
-  void stop() { context_ = Condition::kStopping; }
+  void stop() { phase_ = Condition::kStopping; }
 
   Condition condition(Clock::time_point now = Clock::now()) const {
-    const Condition context = context_;
-    const bool stuck = context == Condition::kServing && now - last_beat_.load() > patience_;
-    return stuck ? Condition::kStuck : context;
+    const Condition phase = phase_;
+    const bool stuck = phase == Condition::kServing && now - last_beat_.load() > patience_;
+    return stuck ? Condition::kStuck : phase;
   }
 
  private:
   Clock::duration patience_;
   std::atomic<Clock::time_point> last_beat_{};
-  std::atomic<Condition> context_{Condition::kStarting};
+  std::atomic<Condition> phase_{Condition::kStarting};
 };
 
 }  // namespace cindertide

@@ -35,8 +35,8 @@ std::vector<ColumnAddress> columns_around(const MapSpec& map, ColumnAddress cent
 }
 
 // The only state shared with pool jobs, which may outlive both the loader and the world.
-struct ColumnLoader::Workshop {
-  explicit Workshop(const World& world) : catalog(world.catalog()) {}
+struct ColumnLoader::SharedState {
+  explicit SharedState(const World& world) : catalog(world.catalog()) {}
 
   const Catalog catalog;
   std::mutex mutex;
@@ -46,7 +46,7 @@ struct ColumnLoader::Workshop {
 ColumnLoader::ColumnLoader(Game& game, std::size_t max_loaded_columns)
     : game_(game),
       max_loaded_columns_(max_loaded_columns),
-      workshop_(std::make_shared<Workshop>(game.world())) {
+      shared_(std::make_shared<SharedState>(game.world())) {
   // Schedules unloading of the columns that a saved world opens with, which no player holds.
   const std::vector<ColumnAddress> inherited = game.world().column_addresses();
   hold(inherited);
@@ -107,13 +107,13 @@ void ColumnLoader::start_loads() {
       continue;
     }
     generating_.insert(column);
-    game_.pool().post([workshop = workshop_, map = *game_.world().find_map(column.map), column,
+    game_.pool().post([shared = shared_, map = *game_.world().find_map(column.map), column,
                        read = std::move(read)] {
       if (read) read();
       // A stored column is not generated: loading it needs only the address.
-      Column made = read ? Column{column} : generate_column(workshop->catalog, map, column);
-      const std::scoped_lock lock(workshop->mutex);
-      workshop->finished.push_back(std::move(made));
+      Column made = read ? Column{column} : generate_column(shared->catalog, map, column);
+      const std::scoped_lock lock(shared->mutex);
+      shared->finished.push_back(std::move(made));
     });
   }
 }
@@ -121,8 +121,8 @@ void ColumnLoader::start_loads() {
 void ColumnLoader::finish_loads() {
   std::vector<Column> finished;
   {
-    const std::scoped_lock lock(workshop_->mutex);
-    finished.swap(workshop_->finished);
+    const std::scoped_lock lock(shared_->mutex);
+    finished.swap(shared_->finished);
   }
   for (Column& column : finished) {
     generating_.erase(column.address);

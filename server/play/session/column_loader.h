@@ -45,7 +45,7 @@ class ColumnLoader {
     std::size_t rank = kNotQueued;
     Tick released{};
   };
-  struct Workshop;
+  struct SharedState;
 
   void unqueue(ColumnAddress column, Interest& interest);
   void start_loads();
@@ -58,7 +58,7 @@ class ColumnLoader {
   std::set<std::pair<std::size_t, ColumnAddress>> queue_;
   HashSet<ColumnAddress> generating_;
   std::deque<std::pair<Tick, ColumnAddress>> released_;
-  std::shared_ptr<Workshop> workshop_;
+  std::shared_ptr<SharedState> shared_;
 };
 
 }  // namespace cindertide

@@ -36,13 +36,13 @@ void Player::enter(const Body& body, const Terminal& terminal) {
   if (GameScript* script = context_.game.script()) script->joined(entity_);
 }
 
-void Player::take_leave() {
+void Player::run_leave_hook() {
   GameScript* script = context_.game.script();
   if (!std::exchange(has_left_, true) && script != nullptr) script->leaving(entity_);
 }
 
 void Player::remove() {
-  take_leave();
+  run_leave_hook();
   context_.game.roster().remove(entity_);
   context_.columns.release(view_);
   retire_player(context_.game, entity_);

@@ -63,8 +63,8 @@ class Player {
   // Call once. Adds the player to the roster, and runs the script's join hook.
   void enter(const Body& body, const Terminal& terminal);
   // Runs the script's leave hook, unless it has run.
-  void take_leave();
-  // Calls take_leave(), saves the player's place, and removes the body.
+  void run_leave_hook();
+  // Calls run_leave_hook(), saves the player's place, and removes the body.
   void remove();
 
   // Other players see the new name after the next attach().

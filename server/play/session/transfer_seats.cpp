@@ -45,18 +45,18 @@ bool TransferSeats::send_away(EntityId player, const message::Transfer& transfer
   return true;
 }
 
-Seating::Remains TransferSeats::unseat(const std::string& identity) {
+Seating::Unseated TransferSeats::unseat(const std::string& identity) {
   Seat* seat = seats_.find_identity(identity);
   if (seat == nullptr) return {};
   if (seat->session != nullptr) {
     seat->session->link().end(GoodbyeReason::kReplaced, "this player has come from another server");
     seat->session->release_player();
   }
-  seat->player.take_leave();
-  Remains remains{seat->resume_key, export_player_data(context_.game, seat->player.entity())};
+  seat->player.run_leave_hook();
+  Unseated unseated{seat->resume_key, export_player_data(context_.game, seat->player.entity())};
   forget_player_data(context_.game, seat->player.entity());
   seats_.remove(*seat);
-  return remains;
+  return unseated;
 }
 
 }  // namespace cindertide

@@ -18,7 +18,7 @@ class TransferSeats : public Seating {
   std::size_t free_seats() const override;
   bool is_seated(const std::string& identity) const override;
   bool send_away(EntityId player, const message::Transfer& transfer) override;
-  Remains unseat(const std::string& identity) override;
+  Unseated unseat(const std::string& identity) override;
 
  private:
   SessionContext& context_;

@@ -33,7 +33,7 @@ Departures::Departures(TransferContext& context) : context_(context) {
     const std::string name(records.find(kAwayTable, identity).value_or(""));
     const PeerSettings* peer = find_peer(name);
     if (std::optional<Trip> trip = decode_trip(record); trip && peer != nullptr) {
-      departures_[identity] = {peer, *std::move(trip), SessionContext::kDelivering};
+      departures_[identity] = {peer, *std::move(trip), Phase::kDelivering};
     } else {
       context_.log(LogLevel::kWarning, identity + " is on the way to " + in_quotes(name) +
                                            ", which is no [[peer]]; add it, or use recall");
@@ -50,7 +50,7 @@ const PeerSettings* Departures::find_peer(std::string_view name) const {
 Departures::Departure& Departures::add(const PeerSettings& peer, Trip trip) {
   trip.id = new_key().substr(0, kIdDigits);
   Departure& departure = departures_[trip.identity];
-  departure = {&peer, std::move(trip), SessionContext::kOffering, context_.now() + kOfferTicks};
+  departure = {&peer, std::move(trip), Phase::kOffering, context_.now() + kOfferTicks};
   return departure;
 }
 
@@ -80,9 +80,9 @@ Result<bool> Departures::recall(const std::string& identity) {
   Game& game = context_.game;
   if (!game.records().find(kAwayTable, identity))
     return Error{in_quotes(identity) + " has not gone to another server"};
-  if (const auto found = departures_.find(identity);
-      found != departures_.end() && found->second.context == SessionContext::kTicketed &&
-      found->second.trip.destination) {
+  if (const auto found = departures_.find(identity); found != departures_.end() &&
+                                                     found->second.phase == Phase::kTicketed &&
+                                                     found->second.trip.destination) {
     return Error{"the player is leaving at this moment"};
   }
   const auto record = game.records().find(kOutboxTable, identity);
@@ -117,16 +117,15 @@ void Departures::tick(Seating& seating) {
 }
 
 bool Departures::check(Departure& departure) {
-  if (departure.context == SessionContext::kSaving && context_.game.is_durable(departure.saved))
-    departure.context = SessionContext::kDelivering;
+  if (departure.phase == Phase::kSaving && context_.game.is_durable(departure.saved))
+    departure.phase = Phase::kDelivering;
   const bool late = context_.now() > departure.deadline;
   // A trip that only redirects a client may simply expire, since the client can ask again.
   if (!departure.trip.destination) return !late;
   if (departure.trip.committed) return true;
   const Roster::Entry* entry = context_.game.roster().find(departure.player);
   if (entry == nullptr) return fail(departure, "the player left");
-  if (departure.context == SessionContext::kOffering)
-    return !late || fail(departure, "it did not answer");
+  if (departure.phase == Phase::kOffering) return !late || fail(departure, "it did not answer");
   if (entry->viewer) return fail(departure, "the client could not get in, and came back");
   return !late || fail(departure, "the ticket expired (transfer.ticket_seconds)");
 }
@@ -192,8 +191,7 @@ void Departures::read_reply(const std::string& peer, Line& line, const Result<st
     Departure& departure = found->second;
     bool goes_on = true;
     if (!reply) {
-      goes_on =
-          departure.context != SessionContext::kOffering || fail(departure, reply.error().message);
+      goes_on = departure.phase != Phase::kOffering || fail(departure, reply.error().message);
     } else if (const auto verdict = reply->verdicts.find(departure.trip.id);
                verdict != reply->verdicts.end()) {
       goes_on = obey(departure, verdict->second, seating);
@@ -214,7 +212,7 @@ bool Departures::obey(Departure& departure, const Verdict& verdict, Seating& sea
   using enum Verdict::Kind;
   const Trip& trip = departure.trip;
   if (verdict.kind != kRefused) lines_[departure.peer->name].trouble.clear();
-  if (departure.context == SessionContext::kDelivering) {
+  if (departure.phase == Phase::kDelivering) {
     if (verdict.kind == kRefused) note_trouble(departure.peer->name, verdict.reason);
     if (verdict.kind != kTaken) return true;
     if (!trip.destination) return false;
@@ -225,7 +223,7 @@ bool Departures::obey(Departure& departure, const Verdict& verdict, Seating& sea
   }
   if (!departure.is_posted()) return true;
   if (verdict.kind == kRefused) return fail(departure, verdict.reason);
-  if (departure.context == SessionContext::kOffering) return issue_ticket(departure, seating);
+  if (departure.phase == Phase::kOffering) return issue_ticket(departure, seating);
   return verdict.kind != kPresent || commit(departure, seating);
 }
 
@@ -234,7 +232,7 @@ bool Departures::issue_ticket(Departure& departure, Seating& seating) {
   const message::Transfer transfer{
       peer.name, peer.address, peer.websocket,
       make_ticket(context_.settings.secret, peer.name, departure.trip.id)};
-  departure.context = SessionContext::kTicketed;
+  departure.phase = Phase::kTicketed;
   departure.deadline = context_.now() + ticks_in(context_.settings.ticket_seconds);
   if (departure.trip.destination) {
     return seating.send_away(departure.player, transfer) ||
@@ -251,7 +249,7 @@ bool Departures::commit(Departure& departure, Seating& seating) {
   Trip& trip = departure.trip;
   if (!trip.destination) {
     trip.committed = true;
-    departure.context = SessionContext::kDelivering;
+    departure.phase = Phase::kDelivering;
     return true;
   }
   const std::optional<Body> body = game.simulation().physics().find(departure.player);
@@ -261,7 +259,7 @@ bool Departures::commit(Departure& departure, Seating& seating) {
   if (kept) kept = game.change_record({kAwayTable, trip.identity, departure.peer->name});
   if (!kept) return fail(departure, kept.error().message);
 
-  Seating::Remains remains = seating.unseat(trip.identity);
+  Seating::Unseated remains = seating.unseat(trip.identity);
   gone_[fingerprint(remains.resume_key)] = {{.identity = trip.identity, .name = trip.name},
                                             context_.now() + kResumeKeyTicks};
   trip.committed = true;
@@ -269,7 +267,7 @@ bool Departures::commit(Departure& departure, Seating& seating) {
   std::ignore =
       game.change_record({kOutboxTable, trip.identity, encode_trip(trip)}, WhenFull::kKeep);
   departure.saved = game.request_durable();
-  departure.context = SessionContext::kSaving;
+  departure.phase = Phase::kSaving;
   return true;
 }
 
@@ -278,7 +276,7 @@ bool Departures::fail(Departure& departure, const std::string& cause) {
   if (!departure.trip.destination) {
     // A failed redirect is kept briefly, so that forward() can tell the client.
     departure.news = Error{cause};
-    departure.context = SessionContext::kFailed;
+    departure.phase = Phase::kFailed;
     departure.deadline = context_.now() + kRetryTicks;
     return true;
   }
@@ -318,8 +316,7 @@ Result<std::optional<message::Transfer>> Departures::forward(const std::string& 
     return unreachable;
   }
   // The last ticket went to another connection, or the client could not use it.
-  if (departure.context != SessionContext::kOffering)
-    add(*peer, {.identity = identity, .name = name});
+  if (departure.phase != Phase::kOffering) add(*peer, {.identity = identity, .name = name});
   return Way();
 }
 

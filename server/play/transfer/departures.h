@@ -40,12 +40,12 @@ class Departures {
   std::size_t unsettled() const { return departures_.size(); }
 
  private:
-  enum class SessionContext : std::uint8_t { kOffering, kTicketed, kSaving, kDelivering, kFailed };
+  enum class Phase : std::uint8_t { kOffering, kTicketed, kSaving, kDelivering, kFailed };
 
   struct Departure {
     const PeerSettings* peer = nullptr;
     Trip trip;
-    SessionContext context = SessionContext::kOffering;
+    Phase phase = Phase::kOffering;
     // When an offer, a ticket or a redirect expires.
     Tick deadline{};
     EntityId player{};
@@ -53,9 +53,7 @@ class Departures {
     // For a trip with no destination: the ticket that forward() has yet to return, or the error.
     std::optional<Result<message::Transfer>> news;
 
-    bool is_posted() const {
-      return context != SessionContext::kSaving && context != SessionContext::kFailed;
-    }
+    bool is_posted() const { return phase != Phase::kSaving && phase != Phase::kFailed; }
   };
 
   struct Line {

@@ -25,7 +25,7 @@ inline constexpr const char* kLandingTable = "transfer.landing";
 // The interface through which transfers act on the sessions.
 class Seating {
  public:
-  struct Remains {
+  struct Unseated {
     std::string resume_key;
     // The player's script data, exported after the leave hook has run.
     std::string script_data;
@@ -41,7 +41,7 @@ class Seating {
   // Ends the connection, and keeps the player to be resumed. False if there is no connection.
   virtual bool send_away(EntityId player, const message::Transfer& transfer) = 0;
   // Removes the player at once, if present, and erases their script data.
-  virtual Remains unseat(const std::string& identity) = 0;
+  virtual Unseated unseat(const std::string& identity) = 0;
 };
 
 struct TransferContext {

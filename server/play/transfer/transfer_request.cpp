@@ -8,6 +8,9 @@
 namespace cindertide {
 namespace {
 
+// Part of what is signed, so servers of different releases must agree on it.
+constexpr const char* kRequestPurpose = "cindertide letter";
+
 using nlohmann::json;
 
 constexpr std::size_t kSignatureDigits = 64;
@@ -116,11 +119,11 @@ std::string seal_request(std::string_view secret, const TransferRequest& request
              {"nonce", request.nonce},
              {"trips", json::array()}};
   for (const Trip& trip : request.trips) value["trips"].push_back(json_of(trip));
-  return sign(secret, "cindertide request", cbor_of(value));
+  return sign(secret, kRequestPurpose, cbor_of(value));
 }
 
 Result<TransferRequest> open_request(std::string_view secret, std::string_view bytes) {
-  return open_signed(secret, "cindertide request", bytes, request_of);
+  return open_signed(secret, kRequestPurpose, bytes, request_of);
 }
 
 std::string seal_reply(std::string_view secret, const TransferReply& reply) {
