@@ -162,12 +162,12 @@ class OncePerStep {
 
 }  // namespace detail
 
-// Out[k] = rule(A[k], B[k], ...) for each key k that is in every source not marked with maybe().
-// With one source it is a map. A rule that returns std::optional also filters, which on a maybe()
+// Out[k] = function(A[k], B[k], ...) for each key k that is in every source not marked with maybe().
+// With one source it is a map. A function that returns std::optional also filters, which on a maybe()
 // source makes an antijoin.
-template <typename First, typename... Rest, typename Rule>
-auto join_on_key(Rule rule, Table<First> first, Rest... rest) {
-  using Result = decltype(rule(detail::argument(first, 0), detail::argument(rest, 0)...));
+template <typename First, typename... Rest, typename Function>
+auto join_on_key(Function function, Table<First> first, Rest... rest) {
+  using Result = decltype(function(detail::argument(first, 0), detail::argument(rest, 0)...));
   using Out = typename detail::Unwrapped<Result>::Type;
   const auto advance = [=, once = detail::OncePerStep{}](detail::Rows<Out>& out) mutable {
     out.changed.clear();
@@ -177,7 +177,7 @@ auto join_on_key(Rule rule, Table<First> first, Rest... rest) {
         if (!once.admit(key)) continue;
         const bool joined = (detail::satisfies(rest, key) && ... && detail::satisfies(first, key));
         if (joined ? out.assign(key,
-                                rule(detail::argument(first, key), detail::argument(rest, key)...))
+                                function(detail::argument(first, key), detail::argument(rest, key)...))
                    : out.erase(key)) {
           out.changed.emplace_back(key);
         }

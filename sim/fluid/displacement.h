@@ -1,4 +1,4 @@
-// Moves a lighter fluid out of a heavier one's way. The local rule swaps only straight down, so
+// Moves a lighter fluid out of a heavier one's way. The flow kernel swaps only straight down, so
 // without this water would stand as a pillar in oil, and a film of oil or gas would dam a lake.
 #pragma once
 

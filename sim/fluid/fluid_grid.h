@@ -8,7 +8,7 @@
 
 #include "sim/core/extent.h"
 #include "sim/fluid/fluid_settings.h"
-#include "sim/fluid/local_rule.h"
+#include "sim/fluid/flow_kernel.h"
 #include "sim/world/world.h"
 
 namespace cindertide {

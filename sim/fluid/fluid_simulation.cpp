@@ -5,8 +5,8 @@
 namespace cindertide {
 namespace {
 
-const LocalRule& rule_for(const FluidSettings& settings) {
-  return settings.simd ? vector_rule() : scalar_rule();
+const FlowKernel& kernel_for(const FluidSettings& settings) {
+  return settings.simd ? vector_kernel() : scalar_kernel();
 }
 
 bool hold_one_fluid(const Chunk& one, const Chunk& other) {
@@ -47,8 +47,8 @@ FluidSimulation::Fluid::Fluid(FluidGrid& grid, FluidTypeId id, bool levelling, T
 FluidSimulation::FluidSimulation(World& world, const FluidSettings& settings, ThreadPool& pool)
     : world_(world),
       grid_(world),
-      queue_(grid_, pool, settings.budget, rule_for(settings)),
-      passes_(grid_, queue_, pool, rule_for(settings)) {
+      queue_(grid_, pool, settings.budget, kernel_for(settings)),
+      passes_(grid_, queue_, pool, kernel_for(settings)) {
   for (std::size_t id = 0; id < world.catalog().fluids.size(); ++id) {
     fluids_.push_back(
         std::make_unique<Fluid>(grid_, static_cast<FluidTypeId>(id), settings.levelling, pool));

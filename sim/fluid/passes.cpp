@@ -64,7 +64,7 @@ void Passes::sink(FluidTypeId kind, std::span<const ChunkAddress> chunks, Tick t
   }
 }
 
-void Passes::survey(const LocalRule& rule, FluidMove move, FluidTypeId kind, const Chunk& chunk,
+void Passes::survey(const FlowKernel& kernel, FluidMove move, FluidTypeId kind, const Chunk& chunk,
                     Zone zone, Survey& survey) const {
   const World& world = grid_.world();
   survey.rows = {};
@@ -84,7 +84,7 @@ void Passes::survey(const LocalRule& rule, FluidMove move, FluidTypeId kind, con
       buffering |= bit(raw(face));
     }
   }
-  rule.survey(around, survey);
+  kernel.survey(around, survey);
   for_each_bit(buffering, [&](int face) {
     survey.beyond[face] = queue_.buffered_levels({chunk.address, kFaces[face]}, kind);
   });
@@ -95,7 +95,7 @@ void Passes::flow(FluidTypeId kind, Tick tick, Zone zone, const Survey& survey, 
   if (survey.idle()) return;
   CellBits scratch;
   Outflows outflows;
-  job.extent |= rule_.flow(survey, blocked_cells(*job.chunk, kind, zone, scratch),
+  job.extent |= kernel_.flow(survey, blocked_cells(*job.chunk, kind, zone, scratch),
                            job.chunk->edit_fluid(kind), outflows);
   for (const Face face : kFaces) {
     FaceFlow& flow = outflows[raw(face)];
@@ -116,9 +116,9 @@ void Passes::move(FluidMove move, FluidTypeId kind, std::span<const ChunkAddress
       [&](std::size_t i) {
         Job& job = jobs_[i];
         job.chunk = grid_.world().find_chunk(chunks[i]);
-        survey(rule_, move, kind, *job.chunk, Zone::kOpen, job.open);
+        survey(kernel_, move, kind, *job.chunk, Zone::kOpen, job.open);
         job.shielded = job.chunk->shielded ? std::make_unique<Survey>() : nullptr;
-        if (job.shielded) survey(rule_, move, kind, *job.chunk, Zone::kShielded, *job.shielded);
+        if (job.shielded) survey(kernel_, move, kind, *job.chunk, Zone::kShielded, *job.shielded);
       },
       kChunksWorthAThread);
   pool_.parallel_for(
@@ -138,12 +138,12 @@ void Passes::move(FluidMove move, FluidTypeId kind, std::span<const ChunkAddress
 }
 
 bool Passes::may_move(FluidTypeId kind, const Chunk& chunk) const {
-  // Always the vector rule, since the answer must not depend on which one steps.
+  // Always the vector kernel, since the answer must not depend on which one steps.
   Survey rows;
   for (const FluidMove move : {FluidMove::kFall, FluidMove::kSpread}) {
     for (const Zone zone : {Zone::kOpen, Zone::kShielded}) {
       if (zone == Zone::kShielded && !chunk.shielded) continue;
-      survey(vector_rule(), move, kind, chunk, zone, rows);
+      survey(vector_kernel(), move, kind, chunk, zone, rows);
       if (!rows.idle()) return true;
     }
   }

@@ -1,4 +1,4 @@
-// The passes of the local rule, each over a list of chunks in address order. What crosses a border
+// The passes of the flow kernel, each over a list of chunks in address order. What crosses a border
 // is left in the queue.
 #pragma once
 
@@ -11,8 +11,8 @@ namespace cindertide {
 
 class Passes {
  public:
-  Passes(FluidGrid& grid, FluidPropagationQueue& queue, ThreadPool& pool, const LocalRule& rule)
-      : grid_(grid), queue_(queue), pool_(pool), rule_(rule) {}
+  Passes(FluidGrid& grid, FluidPropagationQueue& queue, ThreadPool& pool, const FlowKernel& kernel)
+      : grid_(grid), queue_(queue), pool_(pool), kernel_(kernel) {}
 
   // Swaps each cell of this fluid with a lighter one under it.
   void sink(FluidTypeId kind, std::span<const ChunkAddress> chunks, Tick tick);
@@ -30,14 +30,14 @@ class Passes {
     std::vector<std::unique_ptr<FaceFlow>> leaving;
   };
 
-  void survey(const LocalRule& rule, FluidMove move, FluidTypeId kind, const Chunk& chunk,
+  void survey(const FlowKernel& kernel, FluidMove move, FluidTypeId kind, const Chunk& chunk,
               Zone zone, Survey& survey) const;
   void flow(FluidTypeId kind, Tick tick, Zone zone, const Survey& survey, Job& job) const;
 
   FluidGrid& grid_;
   FluidPropagationQueue& queue_;
   ThreadPool& pool_;
-  const LocalRule& rule_;
+  const FlowKernel& kernel_;
   // Kept between passes only for its memory.
   std::vector<Job> jobs_;
 };

@@ -182,7 +182,7 @@ void FluidPropagationQueue::deliver(Delivery& delivery) {
     }
     const bool was_dry = target.fluid(flow->kind) == nullptr;
     const CellBits& blocked = blocked_cells(target, flow->kind, Zone::kEither, scratch);
-    delivery.extent |= rule_.credit(*flow, blocked, target.edit_fluid(flow->kind));
+    delivery.extent |= kernel_.credit(*flow, blocked, target.edit_fluid(flow->kind));
     if (was_dry) target.drop_if_empty(flow->kind);
     if (!flow->empty()) delivery.unfitted.push_back(std::move(flow));
   }

@@ -1,4 +1,4 @@
-// The local rule's only way across a chunk border. It holds fluid that has left one chunk and not
+// The flow kernel's only way across a chunk border. It holds fluid that has left one chunk and not
 // yet entered the next.
 #pragma once
 
@@ -35,8 +35,8 @@ class FluidPropagationQueue {
   static constexpr std::uint64_t kBufferLifeTicks = std::uint64_t{300} * kTicksPerSecond;
 
   FluidPropagationQueue(FluidGrid& grid, ThreadPool& pool, FluidBudget budget = {},
-                        const LocalRule& rule = vector_rule())
-      : grid_(grid), pool_(pool), budget_(budget), rule_(rule) {}
+                        const FlowKernel& kernel = vector_kernel())
+      : grid_(grid), pool_(pool), budget_(budget), kernel_(kernel) {}
 
   // An update is pending if its target is loaded, and otherwise buffered. What meets a wall, or
   // would put more than a full cell in a buffer, is refunded.
@@ -59,7 +59,7 @@ class FluidPropagationQueue {
   void seal(ChunkFace face) { sealed_.insert(face); }
   // Whether fluid may be buffered there, given that the chunk beyond is not loaded.
   bool can_buffer(ChunkFace face) const;
-  // The buffer as the local rule sees it: as if it were the first cells of the missing chunk.
+  // The buffer as the flow kernel sees it: as if it were the first cells of the missing chunk.
   FaceBytes buffered_levels(ChunkFace face, FluidTypeId kind) const;
 
   bool has_pending() const { return !pending_.empty(); }
@@ -85,7 +85,7 @@ class FluidPropagationQueue {
   FluidGrid& grid_;
   ThreadPool& pool_;
   FluidBudget budget_;
-  const LocalRule& rule_;
+  const FlowKernel& kernel_;
 
   // Those with one target are in order of age.
   std::vector<std::unique_ptr<FaceFlow>> pending_;

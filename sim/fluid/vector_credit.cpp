@@ -1,7 +1,7 @@
 // Adds what has crossed a border to the cells of its new chunk.
 #include <algorithm>
 
-#include "sim/fluid/vector_rule.h"
+#include "sim/fluid/vector_kernel.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/fluid/vector_credit.cpp"

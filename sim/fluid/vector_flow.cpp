@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "sim/fluid/vector_rule.h"
+#include "sim/fluid/vector_kernel.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/fluid/vector_flow.cpp"
@@ -312,9 +312,9 @@ Extent vector_flow(const Survey& survey, const CellBits& blocked, FluidCells& ce
   return HWY_DYNAMIC_DISPATCH(flow_rows)(survey, blocked, cells, outflows);
 }
 
-const LocalRule& vector_rule() {
-  static constexpr LocalRule kRule{vector_survey, vector_flow, vector_credit};
-  return kRule;
+const FlowKernel& vector_kernel() {
+  static constexpr FlowKernel kKernel{vector_survey, vector_flow, vector_credit};
+  return kKernel;
 }
 
 }  // namespace cindertide

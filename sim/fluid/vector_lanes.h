@@ -11,7 +11,7 @@
 #include <bit>
 #include <cstring>
 
-#include "sim/fluid/local_rule.h"
+#include "sim/fluid/flow_kernel.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace cindertide::HWY_NAMESPACE {

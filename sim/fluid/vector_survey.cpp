@@ -1,6 +1,6 @@
 // Finds the rows that may move from their bits, and reads what lies beside them in other chunks.
 
-#include "sim/fluid/vector_rule.h"
+#include "sim/fluid/vector_kernel.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/fluid/vector_survey.cpp"

@@ -247,7 +247,7 @@ TEST(Tables, JoinOnKeyEqualsRecomputation) {
   });
 }
 
-TEST(Tables, ARuleRunsOnceForEachKeyThatChangedAndNeverAtRest) {
+TEST(Tables, AJoinsFunctionRunsOnceForEachKeyThatChangedAndNeverAtRest) {
   Circuit circuit;
   InputTable<int> a(circuit);
   InputTable<int> b(circuit);

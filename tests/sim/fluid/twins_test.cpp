@@ -64,7 +64,7 @@ class Cave {
   int fluids_;
 };
 
-// The local rule on one flat array, with no chunk, queue or sleep.
+// The flow kernel on one flat array, with no chunk, queue or sleep.
 class FlatCave {
  public:
   explicit FlatCave(const World& world) : catalog_(world.catalog()) {
@@ -121,12 +121,12 @@ class FlatCave {
     cells_[at(from)].amount -= amount;
     cells_[at(to)] = {kind_, cells_[at(to)].amount + amount};
   }
-  template <typename Rule>
-  void pass(Rule rule) {
+  template <typename Flow>
+  void pass(Flow flow) {
     before_ = cells_;
     for_each_cell(kCave, [&](BlockPos pos) {
       const FluidCell cell = before_[at(pos)];
-      if (cell.amount > 0 && cell.kind == kind_) rule(pos, cell.amount);
+      if (cell.amount > 0 && cell.kind == kind_) flow(pos, cell.amount);
     });
   }
 
@@ -160,7 +160,7 @@ std::vector<int> play(Cave cave) {
   return cave.cells();
 }
 
-TEST(FluidTwins, EveryVectorWidthEqualsTheScalarRule) {
+TEST(FluidTwins, EveryVectorWidthEqualsTheScalarKernel) {
   for (int seed = 0; seed < 6; ++seed) {
     const FluidBudget budget = seed % 2 == 0 ? kAmple : FluidBudget{100, 30};
     const std::vector<int> scalar = play({seed, {budget, true, false}, 4});

@@ -1,8 +1,8 @@
-// The parts of vector_rule(), which LocalRule describes. Highway compiles the file of each once for
+// The parts of vector_kernel(), which FlowKernel describes. Highway compiles the file of each once for
 // each instruction set, and picks one at run time.
 #pragma once
 
-#include "sim/fluid/local_rule.h"
+#include "sim/fluid/flow_kernel.h"
 
 namespace cindertide {
 

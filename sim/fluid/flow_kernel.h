@@ -52,7 +52,7 @@ struct Survey {
 using Outflows = std::array<FaceFlow, kFaces.size()>;
 
 // Each function that writes cells returns where fluid came or went.
-struct LocalRule {
+struct FlowKernel {
   // Sets `rows` and `beyond`.
   void (*survey)(const Neighbourhood& around, Survey& survey);
   // Moves fluid within the chunk, and from it into `outflows`, which must be empty.
@@ -63,8 +63,8 @@ struct LocalRule {
 };
 
 // Uses the widest vectors of the processor that it runs on, and skips rows that cannot move.
-const LocalRule& vector_rule();
+const FlowKernel& vector_kernel();
 // Visits every cell, and gives the same result.
-const LocalRule& scalar_rule();
+const FlowKernel& scalar_kernel();
 
 }  // namespace cindertide

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sim/fluid/local_rule.h"
+#include "sim/fluid/flow_kernel.h"
 
 namespace cindertide {
 namespace {
@@ -100,9 +100,9 @@ Extent credit_each(FaceFlow& flow, const CellBits& blocked, FluidCells& cells) {
 
 }  // namespace
 
-const LocalRule& scalar_rule() {
-  static constexpr LocalRule kRule{survey_all, flow_all, credit_each};
-  return kRule;
+const FlowKernel& scalar_kernel() {
+  static constexpr FlowKernel kKernel{survey_all, flow_all, credit_each};
+  return kKernel;
 }
 
 }  // namespace cindertide
