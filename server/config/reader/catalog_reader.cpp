@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "server/base/text.h"
@@ -21,6 +22,16 @@ constexpr double kMinBodySize = 0.1;
 constexpr double kMaxBodySize = 8;
 constexpr double kMaxBodySpeed = 50;
 
+// The identities of the standard entries, which a game's table changes key by key. Never add to
+// these: a game may already have an entry of its own by any other name. All else that is shipped is
+// an extra, which gives way to the game.
+constexpr std::array<std::string_view, 12> kStandardMaterials{
+    "stone", "dirt", "grass",  "scorched", "wood",    "leaves",
+    "sand",  "snow", "spring", "sea",      "needles", "thatch"};
+constexpr std::array<std::string_view, 4> kStandardFluids{"water", "oil", "lava", "gas"};
+constexpr std::string_view kStandardReaction = "lava and water";
+constexpr std::array<std::string_view, 4> kStandardKinds{"player", "walker", "crate", "boulder"};
+
 Result<Colour> read_colour(const ConfigEntry& entry) {
   const auto text = read_text(entry);
   if (!text) return text.error();
@@ -33,7 +44,7 @@ Result<Colour> read_colour(const ConfigEntry& entry) {
   return entry.error("must be like \"#8a8d91\", not " + in_quotes(*text));
 }
 
-// Scales a fraction to kChanceScale. A chance above 0 never rounds to 0.
+// A fraction, on the scale of kChanceScale. No chance above 0 rounds to none.
 Result<std::uint32_t> read_chance(const ConfigEntry& entry) {
   const auto fraction = read_number(entry, 0, 1);
   if (!fraction) return fraction.error();
@@ -41,7 +52,7 @@ Result<std::uint32_t> read_chance(const ConfigEntry& entry) {
   return *fraction > 0 ? std::max(chance, 1U) : 0U;
 }
 
-// A field that takes the name of one of `entries`, and stores its id.
+// The name of one of `entries`, as its id.
 template <typename Id, typename Entry>
 Field reference_field(std::string_view name, Id& target, const std::vector<Entry>& entries) {
   return field::custom(name, target, [&entries](const ConfigEntry& entry) {
@@ -158,7 +169,51 @@ Result<std::string> identity_of(const ConfigTable& table) {
   return std::min(*fluid, *touching) + " and " + std::max(*fluid, *touching);
 }
 
-// The tables of one list, with each entry's layers merged into one.
+bool is_standard(const ConfigTable& shipped) {
+  const std::string identity = *identity_of(shipped);
+  if (shipped.list == "material") return std::ranges::count(kStandardMaterials, identity) > 0;
+  if (shipped.list == "fluid_type") return std::ranges::count(kStandardFluids, identity) > 0;
+  if (shipped.list == "entity") return std::ranges::count(kStandardKinds, identity) > 0;
+  return identity == kStandardReaction;
+}
+
+// A command names a material or a fluid by the same word, so these two lists share their names.
+bool is_substance(const ConfigTable& table) {
+  return table.list == "material" || table.list == "fluid_type";
+}
+
+// Removes the extras whose names the game uses, and those that refer to them: such a reference
+// would otherwise mean the game's entry.
+void remove_clashes(std::vector<ConfigTable>& extras, std::span<const ConfigTable> additions) {
+  std::set<std::string> taken;
+  std::erase_if(extras, [&](const ConfigTable& extra) {
+    const std::string identity = *identity_of(extra);
+    const bool clashes = std::ranges::any_of(additions, [&](const ConfigTable& own) {
+      return (own.list == extra.list || (is_substance(own) && is_substance(extra))) &&
+             *identity_of(own) == identity;
+    });
+    if (clashes && is_substance(extra)) taken.insert(identity);
+    return clashes;
+  });
+  std::erase_if(extras, [&](const ConfigTable& extra) {
+    return std::ranges::any_of(extra.entries, [&](const ConfigEntry& entry) {
+      const auto* text = std::get_if<std::string>(&entry.value);
+      return entry.key != "name" && text != nullptr && taken.contains(*text);
+    });
+  });
+}
+
+class CatalogList;
+
+// A table that cannot be part of the catalog, and why.
+struct TableFault {
+  CatalogList* list;
+  std::size_t place;
+  Error error;
+};
+
+// The tables of one list in order of id: the standard ones with the game's changes, the game's own,
+// and then the extras.
 class CatalogList {
  public:
   CatalogList(std::string_view list, std::size_t limit) : list_(list), limit_(limit) {}
@@ -169,8 +224,7 @@ class CatalogList {
       if (table.list != list_) continue;
       const auto identity = identity_of(table);
       if (!identity) return identity.error();
-      const std::string subject =
-          fmt::format("{}: [[{}]] {}", table.origin, table.list, in_quotes(*identity));
+      const std::string subject = fmt::format("{}: [[{}]] {}", table.origin, table.list, in_quotes(*identity));
       if (!seen.insert(*identity).second) return Error{subject + " is declared twice"};
       const auto [place, is_new] = places_.try_emplace(*identity, tables_.size());
       if (!is_new) {
@@ -178,32 +232,46 @@ class CatalogList {
       } else if (tables_.size() < limit_) {
         tables_.push_back(table);
       } else {
-        return Error{
-            fmt::format("{} is over the limit of {}, counting the shipped ones", subject, limit_)};
+        return Error{fmt::format("{} is over the limit of {}, counting the shipped ones", subject, limit_)};
       }
     }
     return Ok{};
   }
 
+  // Call it after the last layer. The extras get only the room that the game has left.
+  void add_extras(std::span<const ConfigTable> extras) {
+    first_extra_ = tables_.size();
+    for (const ConfigTable& table : extras) {
+      if (table.list == list_ && tables_.size() < limit_) tables_.push_back(table);
+    }
+  }
+
+  // Returns false, and removes nothing, if the table is not an extra.
+  bool remove_extra(std::size_t place) {
+    if (place < first_extra_) return false;
+    tables_.erase(tables_.begin() + static_cast<std::ptrdiff_t>(place));
+    return true;
+  }
+
   const std::vector<ConfigTable>& tables() const { return tables_; }
 
-  // Entries with only their names set, so that a table can refer to a later one.
+  // Names come first, so that a table can refer to a later one.
   template <typename Entry>
   std::vector<Entry> named_entries() const {
     std::vector<Entry> entries(tables_.size());
-    for (const auto& [name, place] : places_) entries[place].name = name;
+    for (std::size_t i = 0; i < tables_.size(); ++i) entries[i].name = *identity_of(tables_[i]);
     return entries;
   }
 
   template <typename Entry>
-  Status read_into(std::vector<Entry>& entries, const Catalog& catalog) const {
+  std::optional<TableFault> read_into(std::vector<Entry>& entries, const Catalog& catalog) {
     entries.resize(tables_.size());
     for (std::size_t i = 0; i < tables_.size(); ++i) {
       Status read = assign_fields(fields_of(entries[i], catalog), tables_[i].entries);
       if (read) read = finish(entries[i], tables_[i], catalog);
-      if (!read) return read;
+      if (!read) return TableFault{this, i, read.error()};
     }
-    return Ok{};
+    return std::nullopt;
   }
 
  private:
@@ -216,26 +284,28 @@ class CatalogList {
   std::string_view list_;
   std::size_t limit_;
   std::vector<ConfigTable> tables_;
+  // By identity. The extras are not here.
   std::map<std::string, std::size_t> places_;
+  std::size_t first_extra_ = 0;
 };
 
-Status check_ashes(const Catalog& catalog, const std::vector<ConfigTable>& tables) {
+std::optional<TableFault> check_ashes(const Catalog& catalog, CatalogList& materials) {
+  const std::vector<ConfigTable>& tables = materials.tables();
   for (std::size_t i = 0; i < tables.size(); ++i) {
     const Material& material = catalog.materials[i];
     const Material& ash = catalog[material.burns_to];
     if (!material.flammable() || (!ash.flammable() && ash.source == SourceKind::kNone)) continue;
     const ConfigTable& ash_table = tables[raw(material.burns_to)];
-    return tables[i].error("burns_to",
-                           fmt::format("cannot turn {} into {}, which burns or is a source ({})",
-                                       material.name, ash.name, ash_table.origin));
+    return TableFault{
+        &materials, i,
+        tables[i].error("burns_to", fmt::format("cannot turn {} into {}, which burns or is a source ({})", material.name, ash.name, ash_table.origin))};
   }
-  return Ok{};
+  return std::nullopt;
 }
 
-// A command names a material or a fluid by the same word, so no name may be both.
 Status check_added_names(std::span<const ConfigTable> additions, const Catalog& catalog) {
   for (const ConfigTable& table : additions) {
-    if (table.list != "material" && table.list != "fluid_type") continue;
+    if (!is_substance(table)) continue;
     const std::string name = *name_at(table, "name");
     if (name == "air") return table.error("name", "cannot be 'air', which is built in");
     if (catalog.find_fluid(name) && catalog.find_material(name)) {
@@ -252,28 +322,42 @@ ConfigTable air_table() {
 }  // namespace
 
 Result<Catalog> read_catalog(std::span<const ConfigTable> additions) {
-  std::vector<ConfigTable> shipped = shipped_config("materials.toml").tables;
-  shipped.insert(shipped.begin(), air_table());
+  return read_catalog(additions, shipped_config("materials.toml").tables);
+}
+
+Result<Catalog> read_catalog(std::span<const ConfigTable> additions,
+                             std::span<const ConfigTable> shipped) {
+  std::vector<ConfigTable> standard{air_table()};
+  std::vector<ConfigTable> extras;
+  for (const ConfigTable& table : shipped)
+    (is_standard(table) ? standard : extras).push_back(table);
 
   CatalogList materials("material", kMaxMaterials);
   CatalogList fluids("fluid_type", kMaxFluidTypes);
   CatalogList reactions("reaction", kMaxFluidTypes * kMaxFluidTypes);
   CatalogList kinds("entity", kMaxEntityKinds);
-  for (CatalogList* list : {&materials, &fluids, &reactions, &kinds}) {
-    Status added = list->add_layer(shipped);
+  const std::array lists{&materials, &fluids, &reactions, &kinds};
+  for (CatalogList* list : lists) {
+    Status added = list->add_layer(standard);
     if (added) added = list->add_layer(additions);
     if (!added) return added.error();
   }
+  remove_clashes(extras, additions);
+  for (CatalogList* list : lists) list->add_extras(extras);
 
-  Catalog catalog{materials.named_entries<Material>(), fluids.named_entries<FluidType>(), {}, {}};
-  Status read = check_added_names(additions, catalog);
-  if (read) read = materials.read_into(catalog.materials, catalog);
-  if (read) read = check_ashes(catalog, materials.tables());
-  if (read) read = fluids.read_into(catalog.fluids, catalog);
-  if (read) read = reactions.read_into(catalog.reactions, catalog);
-  if (read) read = kinds.read_into(catalog.entity_kinds, catalog);
-  if (!read) return read.error();
-  return catalog;
+  // An extra cannot be read if what it refers to is gone, or the game has changed that to something
+  // unfit. It is then left out, which may in turn leave out others.
+  while (true) {
+    Catalog catalog{materials.named_entries<Material>(), fluids.named_entries<FluidType>(), {}, {}};
+    if (const Status names = check_added_names(additions, catalog); !names) return names.error();
+    std::optional<TableFault> fault = materials.read_into(catalog.materials, catalog);
+    if (!fault) fault = check_ashes(catalog, materials);
+    if (!fault) fault = fluids.read_into(catalog.fluids, catalog);
+    if (!fault) fault = reactions.read_into(catalog.reactions, catalog);
+    if (!fault) fault = kinds.read_into(catalog.entity_kinds, catalog);
+    if (!fault) return catalog;
+    if (!fault->list->remove_extra(fault->place)) return fault->error;
+  }
 }
 
 std::vector<std::string_view> catalog_keys(std::string_view list) {

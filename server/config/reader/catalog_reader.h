@@ -15,9 +15,16 @@ namespace cindertide {
 inline constexpr std::array<std::string_view, 4> kCatalogLists{"material", "fluid_type", "reaction",
                                                                "entity"};
 
-// The shipped catalog with a game's own tables on top. A table with a new name adds an entry, and
-// one with a shipped name changes only the keys that it gives. Tables of other lists are ignored.
+// The shipped catalog with a game's own tables on top. Tables of other lists are ignored.
+//
+// A table with the name of a standard entry, such as `wood`, changes only the keys that it gives.
+// Any other table is a whole entry of the game's own. The shipped entries that are not standard
+// take the last ids, and are left out where they would clash with the game's names, limits or
+// changes. So shipping a new entry never changes or refuses a game's catalog.
 Result<Catalog> read_catalog(std::span<const ConfigTable> additions = {});
+// The same, with other tables in place of those of config/materials.toml.
+Result<Catalog> read_catalog(std::span<const ConfigTable> additions,
+                             std::span<const ConfigTable> shipped);
 
 // The keys of one of kCatalogLists.
 std::vector<std::string_view> catalog_keys(std::string_view list);
