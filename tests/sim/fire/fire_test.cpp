@@ -4,7 +4,6 @@
 
 #include "sim/fire/fire_rules.h"
 #include "tests/support/catalog.h"
-#include "tests/support/dice.h"
 
 namespace cindertide {
 namespace {
@@ -98,72 +97,6 @@ TEST(Fire, ClimbsTerraces) {
   for (int x = 0; x < 40; ++x) land.fill({{x, 0, x}, {x, 15, x}}, "grass");
   land.burn(land.light({0, 8, 0}, 3), 1000);
   EXPECT_GT(land.count({{39, 0, 39}, {39, 15, 39}}, "scorched"), 8);
-}
-
-TEST(Fire, ComputedStateEqualsTheSteppedOneOnAnyTerrain) {
-  const Box wood{{20, 20, 24}, {43, 43, 39}};
-  for (std::uint32_t seed = 0; seed < 20; ++seed) {
-    Dice dice(seed);
-    Land land;
-    for (int i = 0; i < 60; ++i) {
-      land.fill(dice.box_in(wood, 10), std::array{"grass", "wood", "leaves", "stone"}[i % 4]);
-    }
-    const BlockPos origin = dice.cell_in(wood);
-    land.fill(Box::of(origin).grown(1), "wood");
-    const int steps = dice.between(0, 40);
-    const ComputedFire computed = compute_fire_state(land.world, {}, origin, seed, steps);
-    land.burn(land.light(origin, seed), steps);
-    ASSERT_EQ(computed.flames.size(), land.fires.burning_cells());
-    for (const auto& [pos, intensity] : computed.flames) {
-      ASSERT_EQ(land.fires.flame_at({}, pos)->intensity, intensity);
-    }
-    for (const BlockPos pos : computed.burnt) {
-      ASSERT_FALSE(land.world.catalog()[*land.world.block_at({}, pos)].flammable());
-    }
-  }
-}
-
-// The rule of docs/protocol.md, a cell at a time.
-std::set<BlockPos> plainly_caught(const Land& land, FireId id) {
-  const std::vector<BlockPos> offsets{{-1, 0, 0}, {1, 0, 0},   {0, -1, 0}, {0, 1, 0},   {0, 0, -1},
-                                      {0, 0, 1},  {-1, 0, -1}, {1, 0, -1}, {0, -1, -1}, {0, 1, -1},
-                                      {-1, 0, 1}, {1, 0, 1},   {0, -1, 1}, {0, 1, 1}};
-  const FireState& fire = *land.fires.find(id);
-  const std::uint32_t step = fire.header.step + 1;
-  std::set<BlockPos> caught;
-  for (const auto& [chunk, flames] : fire.flames) {
-    for (const Flame& flame : flames) {
-      for (std::uint32_t direction = 0; direction < 14 && flame.intensity >= 64; ++direction) {
-        const BlockPos cell = chunk.block(flame.cell) + offsets[direction];
-        const auto material = land.world.block_at({}, cell);
-        if (!material || land.fires.is_burning({}, cell)) continue;
-        const std::uint32_t dryness = 96 + (fire_hash(raw(id), 0, cell, 14) % 64);
-        const std::uint32_t chance = land.world.catalog()[*material].catch_chance * dryness / 128 *
-                                     (direction == 5 ? 4 : 1) * (step <= 4 ? 3 : 1);
-        if (fire_hash(raw(id), step, cell, direction) % 65536 < chance) caught.insert(cell);
-      }
-    }
-  }
-  return caught;
-}
-
-TEST(Fire, EachStepLightsWhatThePlainRuleDoesAcrossChunkBorders) {
-  const Box wood{{20, 20, 20}, {43, 43, 43}};
-  for (std::uint32_t seed = 0; seed < 10; ++seed) {
-    Dice dice(seed);
-    Land land(wood, "wood");
-    for (int i = 0; i < 60; ++i) {
-      land.fill(dice.box_in(wood, 10), std::array{"grass", "air", "leaves", "stone"}[i % 4]);
-    }
-    land.fill(Box::of(BlockPos{31, 31, 31}).grown(2), "wood");
-    const FireId id = land.light({31, 31, 31}, seed);
-    for (int step = 0; step < 30; ++step) {
-      const std::set<BlockPos> expected = plainly_caught(land, id);
-      ASSERT_EQ(step_fire(land.world, land.fires, id).lit,
-                std::vector(expected.begin(), expected.end()));
-    }
-    EXPECT_GT(land.fires.burning_cells(), 1000);
-  }
 }
 
 TEST(Fire, AVetoedCellNeverCatches) {

@@ -3,6 +3,7 @@
 
 #include "tests/support/dice.h"
 #include "tests/support/sandbox.h"
+#include "tests/support/seeds.h"
 
 namespace cindertide {
 namespace {
@@ -66,7 +67,7 @@ TEST(Flood, WaterClimbsAUBend) {
 }
 
 TEST(Flood, APoolStaysBehindItsWeirHoweverHardItIsOvertopped) {
-  for (int seed = 0; seed < 12; ++seed) {
+  for (const int seed : seeds(12)) {
     Dice dice(seed);
     Sandbox box;
     box.room({{8, 8, 20}, {71, 15, 50}});

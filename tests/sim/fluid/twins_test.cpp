@@ -7,6 +7,7 @@
 #include "sim/fluid/fluid_simulation.h"
 #include "tests/support/catalog.h"
 #include "tests/support/dice.h"
+#include "tests/support/seeds.h"
 
 namespace cindertide {
 namespace {
@@ -138,7 +139,7 @@ class FlatCave {
 };
 
 TEST(FluidTwins, SleepingChunksAndTheQueueEqualOneFlatArray) {
-  for (int seed = 0; seed < 16; ++seed) {
+  for (const int seed : seeds(16)) {
     Cave cave(seed, {kAmple, false}, 1 + (seed % 4));
     for (int tick = 1; tick <= 900;) {
       FlatCave flat(cave.world);
@@ -161,7 +162,7 @@ std::vector<int> play(Cave cave) {
 }
 
 TEST(FluidTwins, EveryVectorWidthEqualsTheScalarKernel) {
-  for (int seed = 0; seed < 6; ++seed) {
+  for (const int seed : seeds(6)) {
     const FluidBudget budget = seed % 2 == 0 ? kAmple : FluidBudget{100, 30};
     const std::vector<int> scalar = play({seed, {budget, true, false}, 4});
     for (const auto target : hwy::SupportedAndGeneratedTargets()) {
@@ -229,7 +230,7 @@ class PlainLevelling {
 };
 
 TEST(FluidTwins, CachedPoolsLevelAsASearchOverCellsWould) {
-  for (int seed = 0; seed < 10; ++seed) {
+  for (const int seed : seeds(10)) {
     Cave cave(seed, {kAmple, false}, 1);
     ThreadPool pool(1);
     FluidGrid grid(cave.world);

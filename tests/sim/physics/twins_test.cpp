@@ -155,8 +155,11 @@ std::optional<Body> stepped_from_scratch(const Playground& scene, const BodyRow&
 }
 
 TEST(Twins, TheCircuitEqualsSteppingEveryBodyFromScratch) {
-  for_random_seeds([](std::uint32_t seed) {
+  int respawns = 0, removals = 0;
+  for_random_seeds([&](std::uint32_t seed) {
     RandomScene scene(seed);
+    // The first harm then kills half of them.
+    for (std::uint32_t id = 1; id <= 6; ++id) (void)scene.physics.set_health(EntityId{id}, 0.01);
     for (int tick = 0; tick < 150; ++tick) {
       if (scene.below(4) == 0) scene.edit();
       if (scene.below(4) == 0) scene.command(false)(scene.physics);
@@ -167,19 +170,28 @@ TEST(Twins, TheCircuitEqualsSteppingEveryBodyFromScratch) {
       scene.tick();
       const std::vector<EntityId> changed = scene.physics.take_changes().changed;
       for (const BodyRow& row : before) {
-        if (row.arrival != Arrival::kDone) continue;
-        const std::optional<Body> expected = stepped_from_scratch(scene, row);
+        const EntityKind& kind = scene.world.catalog()[row.body.kind];
         const std::optional<Body> found = scene.physics.find(row.body.id);
-        if (expected) {
+        RC_ASSERT(found.has_value() || !kind.respawns);
+        if (row.arrival != Arrival::kDone) continue;
+        if (const std::optional<Body> expected = stepped_from_scratch(scene, row)) {
           RC_ASSERT(found == expected);
           RC_ASSERT(std::ranges::binary_search(changed, found->id) == (found != row.body));
-        } else if (found) {
-          RC_ASSERT(found->health == 100);
+        } else if (kind.respawns) {
+          ++respawns;
+          RC_ASSERT(found->health == kind.max_health);
           RC_ASSERT(found->map == row.home_map);
+          RC_ASSERT(found->velocity == Vec3{});
+          RC_ASSERT(std::ranges::binary_search(changed, found->id));
+        } else {
+          ++removals;
+          RC_ASSERT(!found.has_value());
         }
       }
     }
   });
+  EXPECT_GT(respawns, 0);
+  EXPECT_GT(removals, 0);
 }
 
 TEST(Twins, SavedAndRestoredEqualsNeverStopped) {

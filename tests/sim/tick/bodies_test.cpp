@@ -7,6 +7,7 @@
 #include "sim/physics/safe_place.h"
 #include "tests/support/dice.h"
 #include "tests/support/sandbox.h"
+#include "tests/support/seeds.h"
 
 namespace cindertide {
 namespace {
@@ -135,7 +136,7 @@ HashSet<BlockPos> open_to(const World& world, BlockPos start, const Box& region)
 TEST(RandomBurials, MoveABodyOnlyWhereItCouldHaveGoneBefore) {
   constexpr Box kMaze{{8, 8, 4}, {14, 14, 10}};
   int freed = 0, buried = 0;
-  for (int seed = 0; seed < 400; ++seed) {
+  for (const int seed : seeds(400)) {
     SCOPED_TRACE(seed);
     Dice dice(seed);
     Plain plain;

@@ -9,6 +9,7 @@
 #include "sim/core/thread_pool.h"
 #include "tests/support/catalog.h"
 #include "tests/support/dice.h"
+#include "tests/support/seeds.h"
 
 namespace cindertide {
 namespace {
@@ -56,7 +57,7 @@ Catalog wide_catalog() {
 
 TEST(BlockLayer, EqualsAPlainArrayAfterAnyFills) {
   const Catalog catalog = wide_catalog();
-  for (int seed = 0; seed < 12; ++seed) {
+  for (const int seed : seeds(12)) {
     Dice dice(seed);
     BlockLayer layer;
     std::vector<MaterialId> plain(kChunkCells);
