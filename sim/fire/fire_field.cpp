@@ -45,9 +45,24 @@ std::vector<BurningCell> FireField::flames_in(ChunkAddress chunk) const {
   return cells;
 }
 
+std::uint64_t FireField::digest() const {
+  return digest_.take([this](FireId id) {
+    const auto& [header, origin, start_tick, flames_by_chunk] = fires_.at(id);
+    std::uint64_t all_flames = 0;
+    for (const auto& [chunk, flames] : flames_by_chunk) {
+      std::uint64_t sum = 0;
+      for (const Flame& flame : flames) sum += hash_values(flame.cell, flame.intensity);
+      all_flames += hash_values(chunk.x, chunk.y, chunk.z, sum);
+    }
+    return hash_values(id, header.map, header.intensity, header.step, origin.x, origin.y, origin.z,
+                       start_tick, all_flames);
+  });
+}
+
 void FireField::declare(const FireHeader& header, BlockPos origin, Tick start_tick) {
   const auto [place, added] = fires_.try_emplace(header.id, FireState{header, origin, start_tick});
   if (!added) place->second.header = header;
+  digest_.touch(header.id);
 }
 
 void FireField::remove(FireId id) {
@@ -60,6 +75,7 @@ void FireField::remove(FireId id) {
     sweep(fire, chunk);
   }
   fires_.erase(found);
+  digest_.forget(id);
 }
 
 bool FireField::light(FireId id, BlockPos pos, std::uint8_t intensity) {
@@ -76,6 +92,7 @@ bool FireField::light(FireId id, BlockPos pos, std::uint8_t intensity) {
   if (flames.empty()) hearth->fires.push_back(id);
   flames.push_back({static_cast<std::uint16_t>(index), intensity});
   ++burning_cells_;
+  digest_.touch(id);
   return true;
 }
 
@@ -116,6 +133,7 @@ void FireField::put_out(ChunkAddress chunk, const CellBits& cells) {
 }
 
 void FireField::sweep(FireState& fire, ChunkAddress chunk) {
+  digest_.touch(fire.header.id);
   Hearth& hearth = *hearths_.at(chunk);
   std::vector<Flame>& flames = fire.flames.at(chunk);
   burning_cells_ -= std::erase_if(flames, [&](const Flame& flame) {

@@ -10,6 +10,7 @@
 
 #include "sim/core/bits.h"
 #include "sim/core/hash.h"
+#include "sim/core/running_digest.h"
 
 namespace cindertide {
 
@@ -64,6 +65,8 @@ class FireField {
   std::optional<BurningCell> flame_at(MapId map, BlockPos pos) const;
   // In order of cell.
   std::vector<BurningCell> flames_in(ChunkAddress chunk) const;
+  // Of every fire and flame. It reads only the fires that changed since the last call.
+  std::uint64_t digest() const;
 
   // Adds a fire with no flames. If the id is live, only its header is replaced.
   void declare(const FireHeader& header, BlockPos origin = {}, Tick start_tick = {});
@@ -84,6 +87,7 @@ class FireField {
   void advance(FireId id, Age age) {
     FireState& fire = fires_.at(id);
     ++fire.header.step;
+    digest_.touch(id);
     for (auto next = fire.flames.begin(); next != fire.flames.end();) {
       auto& [chunk, flames] = *next++;
       if (age(chunk, std::span(flames))) sweep(fire, chunk);
@@ -102,6 +106,7 @@ class FireField {
   std::map<FireId, FireState> fires_;
   HashMap<ChunkAddress, std::unique_ptr<Hearth>> hearths_;
   std::size_t burning_cells_ = 0;
+  RunningDigest<FireId> digest_;
 };
 
 }  // namespace cindertide

@@ -41,6 +41,7 @@ class FluidSimulation {
   bool at_rest() const;
   std::size_t awake_chunks() const;
   FluidQueueStats queue_stats() const { return queue_.stats(); }
+  std::uint64_t queue_digest() const { return queue_.digest(); }
   // A bit for each fluid that has ever been in the world.
   std::uint32_t used_kinds() const { return grid_.used_kinds(); }
   // With `present` left at 0.

@@ -40,12 +40,23 @@ std::unique_ptr<FaceFlow> split_off_trespassers(FaceFlow& flow, const Chunk& sou
   return part;
 }
 
+std::uint64_t hash_of(ChunkAddress chunk) {
+  return hash_values(chunk.map, chunk.x, chunk.y, chunk.z);
+}
+
+// It goes by the fluid's name, as the digest of cells does, so a catalog may be renumbered.
+std::uint64_t hash_of(const Catalog& catalog, const FaceFlow& flow) {
+  return hash_bytes(
+      std::as_bytes(std::span(flow.amount)),
+      hash_values(hash_of(flow.source), flow.face, hash_name(catalog[flow.kind].name), flow.tick));
+}
+
 }  // namespace
 
 // What one chunk has waiting, and what came of applying some of it.
 struct FluidPropagationQueue::Delivery {
   Chunk* target = nullptr;
-  std::span<std::unique_ptr<FaceFlow>> flows;
+  std::span<Pending> flows;
   std::size_t waiting = 0;
   // No more than the chunk's own cap leaves room for.
   std::size_t wanted = 0;
@@ -66,10 +77,11 @@ void FluidPropagationQueue::enqueue(const CrossChunkFluidUpdate& update) {
 
   // Joining a recent batch keeps a run of single updates from costing a batch each.
   constexpr std::size_t kRecentBatches = 8;
-  for (auto& flow : std::span(pending_).last(std::min(kRecentBatches, pending_.size()))) {
+  for (auto& [flow, digest] : std::span(pending_).last(std::min(kRecentBatches, pending_.size()))) {
     if (flow->source == update.source && flow->face == face && flow->kind == update.kind &&
         flow->tick == update.tick && flow->amount[slot] == 0) {
       flow->set(slot, update.level_delta);
+      digest.reset();
       return;
     }
   }
@@ -80,7 +92,7 @@ void FluidPropagationQueue::enqueue(const CrossChunkFluidUpdate& update) {
 
 void FluidPropagationQueue::enqueue(std::unique_ptr<FaceFlow> flow) {
   if (grid_.world().find_chunk(flow->target()) != nullptr) {
-    pending_.push_back(std::move(flow));
+    pending_.push_back({std::move(flow)});
     return;
   }
   if (can_buffer({flow->source, flow->face})) buffer(*flow);
@@ -100,6 +112,18 @@ void FluidPropagationQueue::buffer(FaceFlow& flow) {
   });
   next_expiry_ = std::min(next_expiry_, own->tick + kBufferLifeTicks);
   if (own->empty()) held.erase(own);
+  buffered_digest_.touch(face);
+}
+
+std::vector<FaceFlow> FluidPropagationQueue::take_buffered(ChunkFace face) {
+  const auto held = buffered_.extract(face);
+  if (held.empty()) return {};
+  buffered_digest_.forget(face);
+  return std::move(held.mapped());
+}
+
+void FluidPropagationQueue::erase_finished() {
+  std::erase_if(pending_, [](const Pending& pending) { return pending.flow == nullptr; });
 }
 
 void FluidPropagationQueue::refund(const FaceFlow& flow) {
@@ -119,9 +143,9 @@ void FluidPropagationQueue::begin_tick() {
 std::vector<FluidPropagationQueue::Delivery> FluidPropagationQueue::group_by_target() {
   std::vector<std::pair<ChunkAddress, std::size_t>> order;
   order.reserve(pending_.size());
-  for (const auto& flow : pending_) order.emplace_back(flow->target(), order.size());
+  for (const Pending& pending : pending_) order.emplace_back(pending.flow->target(), order.size());
   std::ranges::sort(order);
-  std::vector<std::unique_ptr<FaceFlow>> sorted;
+  std::vector<Pending> sorted;
   sorted.reserve(order.size());
   for (const auto& [target, place] : order) sorted.push_back(std::move(pending_[place]));
   pending_ = std::move(sorted);
@@ -131,7 +155,7 @@ std::vector<FluidPropagationQueue::Delivery> FluidPropagationQueue::group_by_tar
     const ChunkAddress target = order[first].first;
     std::size_t waiting = 0;
     for (; end < order.size() && order[end].first == target; ++end) {
-      waiting += pending_[end]->updates();
+      waiting += pending_[end].flow->updates();
     }
     const std::size_t room = budget_.max_updates_per_chunk_per_tick - applied_to_[target];
     deliveries.push_back({grid_.world().find_chunk(target),
@@ -169,8 +193,9 @@ void FluidPropagationQueue::deliver(Delivery& delivery) {
   const bool whole = delivery.granted == delivery.waiting;
   std::size_t left = delivery.granted;
   CellBits scratch;
-  for (std::unique_ptr<FaceFlow>& waiting : delivery.flows) {
+  for (auto& [waiting, digest] : delivery.flows) {
     if (left == 0) break;
+    digest.reset();
     const std::size_t updates = whole ? 0 : waiting->updates();
     std::unique_ptr<FaceFlow> flow =
         updates <= left ? std::move(waiting) : split_off(*waiting, left);
@@ -194,7 +219,7 @@ std::size_t FluidPropagationQueue::apply_cross_chunk_fluid() {
   share_budget(deliveries);
   pool_.parallel_for(
       deliveries.size(), [&](std::size_t i) { deliver(deliveries[i]); }, kDeliveriesWorthAThread);
-  std::erase(pending_, nullptr);
+  erase_finished();
 
   const std::size_t before = applied_;
   for (const Delivery& delivery : deliveries) {
@@ -213,9 +238,7 @@ void FluidPropagationQueue::flush_buffered_fluid_on_chunk_load(const ChunkLoaded
   for (const Face face : kFaces) {
     const ChunkFace facing{neighbor(event.chunk, face), opposite(face)};
     sealed_.erase(facing);
-    const auto held = buffered_.extract(facing);
-    if (held.empty()) continue;
-    for (const FaceFlow& flow : held.mapped()) enqueue(std::make_unique<FaceFlow>(flow));
+    for (const FaceFlow& flow : take_buffered(facing)) enqueue(std::make_unique<FaceFlow>(flow));
   }
 }
 
@@ -233,25 +256,24 @@ void FluidPropagationQueue::expire_old_buffers(Tick now) {
     }
     for (const FaceFlow& flow : flows) refund(flow);
     seal(face);
+    buffered_digest_.forget(face);
     next = buffered_.erase(next);
   }
 }
 
 void FluidPropagationQueue::release_column(const Column& column) {
-  for (auto& flow : pending_) {
+  for (auto& [flow, digest] : pending_) {
     if (flow->source.column() != column.address && flow->target().column() != column.address) {
       continue;
     }
     refund(*flow);
     flow = nullptr;
   }
-  std::erase(pending_, nullptr);
+  erase_finished();
   for (const Chunk& chunk : column.chunks) {
     for (const Face side : kSideFaces) {
       sealed_.erase({chunk.address, side});
-      const auto held = buffered_.extract({chunk.address, side});
-      if (held.empty()) continue;
-      for (const FaceFlow& flow : held.mapped()) refund(flow);
+      for (const FaceFlow& flow : take_buffered({chunk.address, side})) refund(flow);
     }
   }
 }
@@ -274,7 +296,7 @@ FaceBytes FluidPropagationQueue::buffered_levels(ChunkFace face, FluidTypeId kin
 
 std::vector<ChunkAddress> FluidPropagationQueue::waiting_chunks(FluidTypeId kind) const {
   std::vector<ChunkAddress> chunks;
-  for (const auto& flow : pending_) {
+  for (const auto& [flow, digest] : pending_) {
     if (flow->kind == kind) chunks.insert(chunks.end(), {flow->source, flow->target()});
   }
   return chunks;
@@ -285,23 +307,39 @@ std::int64_t FluidPropagationQueue::queued_volume(FluidTypeId kind) const {
   const auto add = [&](const FaceFlow& flow) {
     if (flow.kind == kind) volume = std::accumulate(flow.amount.begin(), flow.amount.end(), volume);
   };
-  for (const auto& flow : pending_) add(*flow);
+  for (const Pending& pending : pending_) add(*pending.flow);
   for (const auto& [face, flows] : buffered_) std::ranges::for_each(flows, add);
   return volume;
 }
 
 FluidQueueStats FluidPropagationQueue::stats() const {
   FluidQueueStats stats{0, 0, applied_peak_, applied_chunk_peak_};
-  for (const auto& flow : pending_) stats.pending += flow->updates();
+  for (const Pending& pending : pending_) stats.pending += pending.flow->updates();
   for (const auto& [face, flows] : buffered_) {
     for (const FaceFlow& flow : flows) stats.buffered += flow.updates();
   }
   return stats;
 }
 
+std::uint64_t FluidPropagationQueue::digest() const {
+  const Catalog& catalog = grid_.world().catalog();
+  // The order counts, and each step sorts the pending batches anew, so no running sum would serve.
+  std::uint64_t in_order = pending_.empty() ? 0 : hash_of(last_served_);
+  for (const Pending& pending : pending_) {
+    if (!pending.digest) pending.digest = hash_of(catalog, *pending.flow);
+    in_order = mix64(in_order + *pending.digest);
+  }
+  const std::uint64_t buffered = buffered_digest_.take([&](ChunkFace face) {
+    std::uint64_t held = 0;
+    for (const FaceFlow& flow : buffered_.at(face)) held = mix64(held + hash_of(catalog, flow));
+    return held;
+  });
+  return hash_values(in_order, buffered);
+}
+
 QueueRows FluidPropagationQueue::save() const {
   QueueRows rows{{}, {}, {sealed_.begin(), sealed_.end()}, last_served_};
-  for (const auto& flow : pending_) rows.pending.push_back(*flow);
+  for (const Pending& pending : pending_) rows.pending.push_back(*pending.flow);
   for (const auto& [face, flows] : buffered_) {
     rows.buffered.insert(rows.buffered.end(), flows.begin(), flows.end());
   }

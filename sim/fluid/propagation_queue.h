@@ -7,9 +7,11 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <vector>
 
+#include "sim/core/running_digest.h"
 #include "sim/core/thread_pool.h"
 #include "sim/fluid/fluid_grid.h"
 #include "sim/fluid/fluid_snapshot.h"
@@ -69,15 +71,28 @@ class FluidPropagationQueue {
   std::int64_t queued_volume(FluidTypeId kind) const;
   FluidQueueStats stats() const;
 
+  // A hash of the pending and buffered updates and, while any are pending, of whose turn is next.
+  // Sealed faces are left out, since loading a column seals them. It reads the cells only of the
+  // batches that changed since the last call.
+  std::uint64_t digest() const;
+
   QueueRows save() const;
   // Only while empty, and once the same columns are loaded.
   void restore(const QueueRows& rows);
 
  private:
+  struct Pending {
+    // Null once it has been delivered or refunded.
+    std::unique_ptr<FaceFlow> flow;
+    // Reset whenever the batch changes. Most batches are delivered before anyone asks for it.
+    mutable std::optional<std::uint64_t> digest;
+  };
   struct Delivery;
 
   void buffer(FaceFlow& flow);
+  std::vector<FaceFlow> take_buffered(ChunkFace face);
   void refund(const FaceFlow& flow);
+  void erase_finished();
   std::vector<Delivery> group_by_target();
   void share_budget(std::vector<Delivery>& deliveries);
   void deliver(Delivery& delivery);
@@ -87,10 +102,11 @@ class FluidPropagationQueue {
   FluidBudget budget_;
   const FlowKernel& kernel_;
 
-  // Those with one target are in order of age.
-  std::vector<std::unique_ptr<FaceFlow>> pending_;
+  // The batches for one target are in order of age.
+  std::vector<Pending> pending_;
   // One batch for each fluid.
   std::map<ChunkFace, std::vector<FaceFlow>> buffered_;
+  RunningDigest<ChunkFace> buffered_digest_;
   std::set<ChunkFace> sealed_;
   // The target after this one has the next turn.
   ChunkAddress last_served_{MapId{}, -1};

@@ -53,6 +53,7 @@ void Pursuit::start(ChaseRow row) {
   const EntityId id = row.chaser;
   const Chase& chase =
       chases_.emplace(id, Chase{std::move(row), bodies_.slot_of(id).value()}).first->second;
+  chases_digest_.touch(id);
   by_target_.emplace(chase.target, id);
   active_.insert(id);
   bodies_.follow(chase.slot);
@@ -72,6 +73,7 @@ void Pursuit::stop(EntityId chaser) {
   bodies_.set_waypoint(chase.slot, std::nullopt);
   by_target_.erase({chase.target, chaser});
   active_.erase(chaser);
+  chases_digest_.forget(chaser);
   chases_.erase(found);
 }
 
@@ -84,6 +86,7 @@ void Pursuit::leave_queue(Chase& chase) {
 void Pursuit::invalidate(Chase& chase) {
   chase.outdated = true;
   chase.stalls = 0;
+  chases_digest_.touch(chase.chaser);
   regions_.remove(chase.slot);
   active_.insert(chase.chaser);
 }
@@ -188,6 +191,7 @@ void Pursuit::adopt_path(Chase& chase, const PathSearch& search) {
 void Pursuit::run_searches(std::size_t budget) {
   while (budget > 0 && !queue_.empty()) {
     Chase& chase = chases_.at(queue_.front());
+    chases_digest_.touch(chase.chaser);
     const Body chaser = bodies_.body(chase.slot);
     WalkGraph graph(world_, chaser.map, world_.catalog()[chaser.kind]);
     if (!search_) {
@@ -209,6 +213,7 @@ void Pursuit::step(std::size_t node_budget) {
   for (auto next = active_.begin(); next != active_.end();) {
     // An update may take its own chase out of the set.
     Chase& chase = chases_.at(*next++);
+    chases_digest_.touch(chase.chaser);
     update(chase);
     show_waypoint(chase);
   }
@@ -216,8 +221,8 @@ void Pursuit::step(std::size_t node_budget) {
 }
 
 std::uint64_t Pursuit::hash() const {
-  std::uint64_t hash = search_ ? hash_of(search_->row()) : 0;
-  for (const auto& [id, chase] : chases_) hash = hash_values(hash, hash_of(chase));
+  std::uint64_t hash = chases_digest_.take([this](EntityId id) { return hash_of(chases_.at(id)); });
+  if (search_) hash = hash_values(hash, hash_of(search_->row()));
   for (const EntityId id : queue_) hash = hash_values(hash, id);
   return hash;
 }

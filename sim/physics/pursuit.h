@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 
+#include "sim/core/running_digest.h"
 #include "sim/physics/bodies.h"
 #include "sim/physics/path_search.h"
 
@@ -50,6 +51,7 @@ class Pursuit {
   const World& world_;
   Bodies& bodies_;
   std::map<EntityId, Chase> chases_;
+  RunningDigest<EntityId> chases_digest_;
   // Target first, then chaser.
   std::set<std::pair<EntityId, EntityId>> by_target_;
   // Includes every chase that an update would change.

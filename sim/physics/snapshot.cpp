@@ -7,7 +7,7 @@
 namespace cindertide {
 namespace {
 
-// Adding 0 makes -0 and 0 alike, as they are to every rule.
+// Adding 0 makes -0 and 0 alike, as they are to the simulation.
 std::uint64_t bits_of(double value) { return std::bit_cast<std::uint64_t>(value + 0.0); }
 std::uint64_t bits_of(Vec3 v) { return hash_values(bits_of(v.x), bits_of(v.y), bits_of(v.z)); }
 std::uint64_t bits_of(BlockPos pos) { return hash_values(pos.x, pos.y, pos.z); }
@@ -17,14 +17,10 @@ std::uint64_t bits_of(BlockPos pos) { return hash_values(pos.x, pos.y, pos.z); }
 std::uint64_t hash_of(const BodyRow& row) {
   const Body& body = row.body;
   const unsigned buttons = (row.steering.jump ? 1U : 0U) | (row.steering.paused ? 2U : 0U);
-  const std::uint64_t hash =
-      hash_values(body.id, body.kind, body.map, bits_of(body.position), bits_of(body.velocity),
-                  bits_of(body.health), body.supported, body.asleep, row.steering.move_x,
-                  row.steering.move_y, buttons, row.home_map, bits_of(row.home));
-  // These three count only when set, so that a row stored without them has its recorded hash.
-  const bool is_plain =
-      row.home_ceiling == kOpenSky && row.rise_limit == 0 && row.arrival == Arrival::kDone;
-  return is_plain ? hash : hash_values(hash, row.home_ceiling, row.rise_limit, row.arrival);
+  return hash_values(body.id, body.kind, body.map, bits_of(body.position), bits_of(body.velocity),
+                     bits_of(body.health), body.supported, body.asleep, row.steering.move_x,
+                     row.steering.move_y, buttons, row.home_map, bits_of(row.home),
+                     row.home_ceiling, row.rise_limit, row.arrival);
 }
 
 std::uint64_t hash_of(const ChaseRow& row) {

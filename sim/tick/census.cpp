@@ -29,8 +29,8 @@ std::uint64_t fluid_digest(const Catalog& catalog, const Chunk& chunk) {
   return digest;
 }
 
-Contents fluid_contents(const Catalog& catalog, const Chunk& chunk) {
-  Contents contents{fluid_digest(catalog, chunk)};
+Contents fluid_volumes(const Chunk& chunk) {
+  Contents contents;
   for (const auto& [kind, cells] : chunk.fluids) contents.volumes[raw(kind)] = cells->volume();
   return contents;
 }
@@ -81,24 +81,10 @@ Contents& Contents::operator-=(const Contents& other) {
 Contents contents_of(const Catalog& catalog, const Column& column) {
   Contents contents;
   for (const Chunk& chunk : column.chunks) {
-    contents.digest += terrain_digest(chunk);
-    contents += fluid_contents(catalog, chunk);
+    contents.digest += terrain_digest(chunk) + fluid_digest(catalog, chunk);
+    contents += fluid_volumes(chunk);
   }
   return contents;
-}
-
-std::uint64_t digest_of(const FireField& fires) {
-  std::uint64_t digest = 0;
-  for (const auto& [id, fire] : fires.fires()) {
-    std::uint64_t flames_digest = 0;
-    for (const auto& [chunk, flames] : fire.flames) {
-      std::uint64_t sum = 0;
-      for (const Flame& flame : flames) sum += hash_values(flame.cell, flame.intensity);
-      flames_digest += placed(chunk, sum);
-    }
-    digest += hash_values(id, fire.header.intensity, fire.header.step, flames_digest);
-  }
-  return digest;
 }
 
 CellCount count_cells(const World& world, MapId map, const Box& box, Substance substance) {
@@ -151,12 +137,11 @@ Contents Census::take(const World& world) {
   known.reserve(known_.size());
   for (const ColumnAddress address : world.column_addresses()) {
     for (const Chunk& chunk : world.find_column(address)->chunks) {
-      contents.digest += terrain_digest(chunk);
       if (chunk.fluids.empty()) continue;
       const auto found = known_.find(chunk.address);
       const Entry entry = found != known_.end() && found->second.revision == chunk.fluid_revision
                               ? found->second
-                              : Entry{chunk.fluid_revision, fluid_contents(world.catalog(), chunk)};
+                              : Entry{chunk.fluid_revision, fluid_volumes(chunk)};
       contents += entry.fluid;
       known.emplace(chunk.address, entry);
     }

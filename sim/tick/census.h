@@ -9,7 +9,6 @@ namespace cindertide {
 
 // Digests go by the names of materials and fluids, and empty air adds nothing to them.
 Contents contents_of(const Catalog& catalog, const Column& column);
-std::uint64_t digest_of(const FireField& fires);
 CellCount count_cells(const World& world, MapId map, const Box& box, Substance substance);
 
 // The digest of the loaded columns, at a cost that follows what has changed: a store takes it at
@@ -27,7 +26,8 @@ class ChunkDigests {
   std::uint64_t sum_ = 0;
 };
 
-// Sums the loaded columns, and reads only the fluid that has changed since it last did.
+// Sums the fluid volumes of the loaded columns, and leaves the digest at 0. It reads only the
+// chunks whose fluid has changed since it last did.
 class Census {
  public:
   Contents take(const World& world);

@@ -1,6 +1,17 @@
 #include "sim/tick/explosions.h"
 
 namespace cindertide {
+namespace {
+
+std::uint64_t hash_of(const PrimedRow& row) {
+  return hash_values(row.when, row.map, row.pos.x, row.pos.y, row.pos.z);
+}
+
+std::uint64_t hash_of(const PrimedRow& earlier, const PrimedRow& later) {
+  return hash_values(hash_of(earlier), hash_of(later));
+}
+
+}  // namespace
 
 struct Explosions::Blast {
   MapId map{};
@@ -13,17 +24,19 @@ struct Explosions::Blast {
 };
 
 void Explosions::prime(MapId map, BlockPos pos, Tick when) {
-  if (primed_.size() < kMaxPrimed && is_primed_.insert({map, pos}).second) {
-    primed_.emplace_back(when, Charge{map, pos});
-  }
+  if (primed_.size() >= kMaxPrimed || !is_primed_.insert({map, pos}).second) return;
+  const PrimedRow row{when, map, pos};
+  if (!primed_.empty()) pairs_digest_ += hash_of(primed_.back(), row);
+  primed_.push_back(row);
 }
 
 void Explosions::step() {
   for (std::size_t blasts = 0; blasts < max_per_tick_ && !primed_.empty();) {
-    const auto [when, charge] = primed_.front();
-    if (when > elements_.tick) break;
+    const PrimedRow charge = primed_.front();
+    if (charge.when > elements_.tick) break;
     primed_.pop_front();
-    is_primed_.erase(charge);
+    if (!primed_.empty()) pairs_digest_ -= hash_of(charge, primed_.front());
+    is_primed_.erase({charge.map, charge.pos});
     const FluidCell cell = elements_.world.fluid_at(charge.map, charge.pos);
     if (!is_explosive(cell, roles_) || elements_.world.is_shielded(charge.map, charge.pos))
       continue;
@@ -81,11 +94,8 @@ bool Explosions::strike(Blast& blast, BlockPos pos) {
   return !material.solid;
 }
 
-std::vector<PrimedRow> Explosions::save() const {
-  std::vector<PrimedRow> rows;
-  rows.reserve(primed_.size());
-  for (const auto& [when, charge] : primed_) rows.push_back({when, charge.map, charge.pos});
-  return rows;
+std::uint64_t Explosions::digest() const {
+  return primed_.empty() ? 0 : hash_values(hash_of(primed_.front()), pairs_digest_);
 }
 
 }  // namespace cindertide

@@ -25,7 +25,9 @@ class Explosions {
   void step();
   // The cell, which must be explosive, goes off at once. What it lights is `fire`, or a new one.
   void explode(MapId map, BlockPos centre, const std::optional<FireHeader>& fire = {});
-  std::vector<PrimedRow> save() const;
+  std::vector<PrimedRow> save() const { return {primed_.begin(), primed_.end()}; }
+  // Of the primed cells, with their times and their order.
+  std::uint64_t digest() const;
   bool idle() const { return primed_.empty(); }
 
  private:
@@ -43,7 +45,10 @@ class Explosions {
   FluidRoles roles_;
   std::size_t max_per_tick_;
   // In the order primed.
-  std::deque<std::pair<Tick, Charge>> primed_;
+  std::deque<PrimedRow> primed_;
+  // The sum of a hash of each two neighbours in `primed_`. No cell is there twice, so these pairs
+  // fix the order, and the sum can be kept up at both ends.
+  std::uint64_t pairs_digest_ = 0;
   std::set<Charge> is_primed_;
 };
 

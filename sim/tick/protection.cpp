@@ -1,6 +1,31 @@
 #include "sim/tick/protection.h"
 
 namespace cindertide {
+namespace {
+
+std::uint64_t hash_of(const Region& region) {
+  const auto& [low, high] = region.box;
+  std::uint64_t hash = hash_values(hash_name(region.name), region.map, low.x, low.y, low.z, high.x,
+                                   high.y, high.z, hash_name(region.owner));
+  for (const std::string& owner : region.other_owners) hash = hash_values(hash, hash_name(owner));
+  return hash;
+}
+
+}  // namespace
+
+void Protection::add(const Region& region) {
+  remove(region.name);
+  regions_.emplace(region.name, region);
+  digest_ += hash_of(region);
+  ++revision_;
+}
+
+void Protection::remove(const std::string& name) {
+  const auto removed = regions_.extract(name);
+  if (removed.empty()) return;
+  digest_ -= hash_of(removed.mapped());
+  ++revision_;
+}
 
 std::vector<const Region*> Protection::regions_touching(MapId map, const Box& box) const {
   std::vector<const Region*> found;

@@ -1,5 +1,5 @@
-// Protected regions. The rules read them as a bit a cell, which only the chunks that they touch
-// have.
+// Protected regions. Fluid, fire and blasts do not search them: they read Chunk::shielded, a bit
+// for each cell, which only the chunks that a region touches have.
 #pragma once
 
 #include <functional>
@@ -15,27 +15,25 @@ namespace cindertide {
 class Protection {
  public:
   const std::map<std::string, Region, std::less<>>& regions() const { return regions_; }
-  // It changes whenever the regions do.
+  // A number that changes whenever the regions do.
   std::uint64_t revision() const { return revision_; }
-  // In order of name. Loaded or not.
+  // Of every region, with its name and owners.
+  std::uint64_t digest() const { return digest_; }
+  // The regions that overlap the box, in order of name, whether or not their land is loaded.
   std::vector<const Region*> regions_touching(MapId map, const Box& box) const;
   std::vector<Box> boxes_touching(MapId map, const Box& box) const;
 
-  // Both leave chunks to `shield`.
-  void add(const Region& region) {
-    regions_.insert_or_assign(region.name, region);
-    ++revision_;
-  }
-  void remove(const std::string& name) {
-    regions_.erase(name);
-    ++revision_;
-  }
-  // Sets the bits of each chunk of a loaded column, and returns the chunks where they changed.
+  // Adding or removing a region changes no chunk: call `shield` afterwards for each loaded column
+  // that the region touches. A region of the same name is replaced.
+  void add(const Region& region);
+  void remove(const std::string& name);
+  // Brings Chunk::shielded up to date in a loaded column, and returns the chunks where it changed.
   std::vector<ChunkAddress> shield(World& world, ColumnAddress column) const;
 
  private:
   std::map<std::string, Region, std::less<>> regions_;
   std::uint64_t revision_ = 0;
+  std::uint64_t digest_ = 0;
 };
 
 }  // namespace cindertide

@@ -5,6 +5,7 @@
 #include "sim/motion/motion.h"
 #include "tests/support/dice.h"
 #include "tests/support/sandbox.h"
+#include "tests/support/seeds.h"
 
 namespace cindertide {
 namespace {
@@ -35,7 +36,7 @@ void meddle(Sandbox& box, Dice& dice, std::span<const char* const> substances) {
 
 TEST(RandomCaves, KeepTheirWaterExactlyAndFallAsleepLevel) {
   constexpr std::array kSubstances{"stone", "stone", "air", "water"};
-  for (int seed = 0; seed < 40; ++seed) {
+  for (const int seed : seeds(40)) {
     SCOPED_TRACE(seed);
     Dice dice(seed);
     Sandbox box({seed % 4 == 0 ? FluidBudget{300, 100} : kAmpleBudget});
@@ -68,7 +69,7 @@ constexpr std::array kEverything{"stone",  "stone", "air", "wood", "grass",
                                  "leaves", "water", "oil", "lava", "gas"};
 
 TEST(RandomCaves, WithEveryElementBalanceTheLedgerAndFallAsleep) {
-  for (int seed = 0; seed < 16; ++seed) {
+  for (const int seed : seeds(16)) {
     SCOPED_TRACE(seed);
     Dice dice(seed);
     Sandbox box({seed % 4 == 0 ? FluidBudget{300, 100} : kAmpleBudget});
@@ -92,7 +93,7 @@ TEST(RandomCaves, WithEveryElementBalanceTheLedgerAndFallAsleep) {
 }
 
 TEST(RandomCaves, SavedAndRestoredEqualsNeverStopped) {
-  for (int seed = 0; seed < 12; ++seed) {
+  for (const int seed : seeds(12)) {
     const FluidSettings settings{seed % 2 == 0 ? FluidBudget{60, 20} : kAmpleBudget};
     Sandbox unbroken(settings);
     auto restarted = std::make_unique<Sandbox>(settings);
@@ -122,7 +123,7 @@ TEST(RandomCaves, SavedAndRestoredEqualsNeverStopped) {
 }
 
 TEST(Protection, NothingInsideChangesAndTheBorderComesToRest) {
-  for (int seed = 0; seed < 6; ++seed) {
+  for (const int seed : seeds(6)) {
     SCOPED_TRACE(seed);
     Dice dice(seed);
     Sandbox box({seed % 4 == 0 ? FluidBudget{300, 100} : kAmpleBudget});
@@ -169,7 +170,7 @@ TEST(Protection, FluidInsideStillFallsAndFlowsOutOnceItIsLifted) {
 
 TEST(RandomCaves, AStrideOnKeptSurroundingsEqualsOneOnAFreshSurvey) {
   constexpr std::array kSubstances{"stone", "air", "water"};
-  for (int seed = 1; seed <= 10; ++seed) {
+  for (const int seed : seeds(10)) {
     Dice dice(seed);
     Sandbox box;
     box.room(kCave);
@@ -200,7 +201,7 @@ TEST(Golden, AMixedSceneHasOneHashAndOneBedtimeOnEveryBackend) {
     for (int edit = 0; edit < 40; ++edit) meddle(box, dice, kEverything);
     box.apply(command::Load{{}, kCave});
     EXPECT_EQ(box.settle(100'000), 2520);
-    EXPECT_EQ(box->hash(), 10152211171598762330U);
+    EXPECT_EQ(box->hash(), 12458800724987105928U);
   };
   check(false, 1);
   check(true, 4);
