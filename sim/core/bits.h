@@ -1,4 +1,5 @@
-// One bit a cell, a word a row: the form in which most rules read a chunk.
+// A set of a chunk's cells, as one bit a cell and one word a row: the form in which the simulation
+// mostly reads a chunk.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// Where in a chunk something happened, as its shadow on each axis.
+// Where in a chunk something happened, as a bit for each x, each y and each z that it touched.
 #pragma once
 
 #include <algorithm>

@@ -11,7 +11,7 @@ enum class MapId : std::uint32_t {};
 enum class EntityId : std::uint32_t {};
 // A fire's id is its seed.
 enum class FireId : std::uint32_t {};
-// These three index the lists of a Catalog.
+// Materials, fluids and entity kinds are numbered by their place in the lists of a Catalog.
 enum class MaterialId : std::uint16_t {};
 enum class FluidTypeId : std::uint8_t {};
 enum class EntityKindId : std::uint16_t {};

@@ -162,9 +162,9 @@ class OncePerStep {
 
 }  // namespace detail
 
-// Out[k] = function(A[k], B[k], ...) for each key k that is in every source not marked with maybe().
-// With one source it is a map. A function that returns std::optional also filters, which on a maybe()
-// source makes an antijoin.
+// Out[k] = function(A[k], B[k], ...) for each key k that is in every source not marked with
+// maybe(). With one source it is a map. A function that returns std::optional also filters, which
+// on a maybe() source makes an antijoin.
 template <typename First, typename... Rest, typename Function>
 auto join_on_key(Function function, Table<First> first, Rest... rest) {
   using Result = decltype(function(detail::argument(first, 0), detail::argument(rest, 0)...));
@@ -176,8 +176,8 @@ auto join_on_key(Function function, Table<First> first, Rest... rest) {
       for (const Key key : keys) {
         if (!once.admit(key)) continue;
         const bool joined = (detail::satisfies(rest, key) && ... && detail::satisfies(first, key));
-        if (joined ? out.assign(key,
-                                function(detail::argument(first, key), detail::argument(rest, key)...))
+        if (joined ? out.assign(key, function(detail::argument(first, key),
+                                              detail::argument(rest, key)...))
                    : out.erase(key)) {
           out.changed.emplace_back(key);
         }

@@ -1,4 +1,4 @@
-// Every live fire and its flames. The rules that move them are in fire_rules.h.
+// Every live fire and its flames. step_fire spreads and ages them.
 #pragma once
 
 #include <cstdint>
@@ -38,7 +38,8 @@ struct Flame {
 
 struct FireState {
   FireHeader header;
-  // The rules use neither of these, and a late joiner does not learn them.
+  // Where and when the fire was lit. step_fire reads neither, so a client that joins later is not
+  // told them.
   BlockPos origin;
   Tick start_tick{};
   // No list is empty, and the order within one means nothing.
@@ -65,7 +66,7 @@ class FireField {
   std::optional<BurningCell> flame_at(MapId map, BlockPos pos) const;
   // In order of cell.
   std::vector<BurningCell> flames_in(ChunkAddress chunk) const;
-  // Of every fire and flame. It reads only the fires that changed since the last call.
+  // A hash of every fire and flame. It reads only the fires that changed since the last call.
   std::uint64_t digest() const;
 
   // Adds a fire with no flames. If the id is live, only its header is replaced.
@@ -76,13 +77,15 @@ class FireField {
   // False, with no change, if the cell burns already. The fire must be live, and the intensity
   // above 0.
   bool light(FireId id, BlockPos pos, std::uint8_t intensity);
-  // These end flames and leave their fuel. Each write to terrain is followed by one of them.
+  // The put_out functions end flames and leave their fuel. Call one after each write to terrain,
+  // for the cells written.
   void put_out(MapId map, const Box& box);
   void put_out(MapId map, std::span<const BlockPos> cells);
   void put_out(ChunkAddress chunk, const CellBits& cells);
 
-  // For the rules: counts one step of the fire, and lets `age` change each flame of it in the
-  // chunks that `age` accepts. A flame left with no intensity ends.
+  // For step_fire: counts one step of the fire, and calls age(chunk, flames) for each chunk in
+  // which it burns. `age` returns whether it changed the flames. A flame left with no intensity
+  // ends.
   template <typename Age>
   void advance(FireId id, Age age) {
     FireState& fire = fires_.at(id);

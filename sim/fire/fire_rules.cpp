@@ -123,7 +123,7 @@ class Fuel {
 
   static bool inner(int along) { return along > 0 && along < kChunkLast; }
 
-  // Every cell on the chunk's border counts.
+  // Fills in one layer of `front_`. Every cell on the chunk's border is marked, unread.
   void find_front(int z) {
     front_layers_ |= bit(z);
     const int first = z * kChunkEdge;
@@ -171,7 +171,7 @@ class Fuel {
   const FireField& field_;
   ChunkAddress middle_;
   std::array<Part, 27> parts_{};
-  // Set only in those layers.
+  // The cells that may have unlit fuel in reach. It is valid only in the layers of `front_layers_`.
   CellBits front_;
   std::uint32_t front_layers_ = 0;
 };
@@ -202,7 +202,7 @@ struct Reach {
   }
 };
 
-// Filters with no branch, since a processor cannot predict luck.
+// A list that is filtered with no branch, since a processor cannot predict a random test.
 class Shortlist {
  public:
   static constexpr std::size_t kCapacity = 128;

@@ -74,7 +74,7 @@ class ChunkPools {
   std::vector<Link> find_links(Face face, const ChunkPools& across) const;
 
   CellBits members_{};
-  // Those that hold a member.
+  // A bit for each layer that has a cell in some pool.
   std::uint32_t layers_ = 0;
   const CellBits* sea_ = &kNoCells;
   // Changes when the members or the sea do.

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "sim/core/extent.h"
-#include "sim/fluid/fluid_settings.h"
 #include "sim/fluid/flow_kernel.h"
+#include "sim/fluid/fluid_settings.h"
 #include "sim/world/world.h"
 
 namespace cindertide {
@@ -38,7 +38,7 @@ class FluidGrid {
   World& world() { return world_; }
   const World& world() const { return world_; }
 
-  // Whoever writes cells directly calls this afterwards.
+  // Call it after writing a chunk's cells directly.
   void changed(Chunk& chunk, const Extent& extent);
   std::vector<ChunkExtent> take_changes() { return log_.take(); }
 

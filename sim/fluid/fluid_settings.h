@@ -19,7 +19,7 @@ struct FluidSettings {
   bool simd = true;
 };
 
-// All in updates.
+// The state of the queue, counted in updates.
 struct FluidQueueStats {
   std::size_t pending = 0;
   std::size_t buffered = 0;

@@ -23,13 +23,14 @@ class FluidSimulation {
   void drain(MapId map, const Box& box, FluidTypeId kind);
   // Adds what fits in one cell, or takes from it if `amount` is negative. Returns the change.
   int pour(MapId map, BlockPos pos, FluidTypeId kind, int amount);
-  // For fluid that comes or goes with a column.
+  // Enters in the ledger the fluid that comes or goes with a column.
   void book(FluidTypeId kind, std::int64_t amount) { grid_.book(kind, amount); }
 
   // Removes the fluid from cells that became solid, and wakes what is near.
   void terrain_changed(const ChunkExtent& change);
-  // Where resting fluid lies against a column that is not loaded, these two seal the face. A lake
-  // would otherwise drain into the buffer whenever it was only partly loaded.
+  // Where resting fluid lies against a column that is not loaded, column_loaded and
+  // column_unloading seal the face. A lake would otherwise drain into the buffer whenever it was
+  // only partly loaded.
   void column_loaded(ColumnAddress address);
   // Call it just before the column goes. Returns whether its fluid was moving.
   bool column_unloading(ColumnAddress address);
@@ -44,10 +45,11 @@ class FluidSimulation {
   std::uint64_t queue_digest() const { return queue_.digest(); }
   // A bit for each fluid that has ever been in the world.
   std::uint32_t used_kinds() const { return grid_.used_kinds(); }
-  // With `present` left at 0.
+  // The account of each fluid, with `present` left at 0: no cells are counted here.
   std::vector<FluidBalance> ledger() const;
 
-  // Both after take_changes. Restoring takes the place of column_loaded for all that is loaded.
+  // Call take_changes before saving or restoring. Restoring takes the place of column_loaded for
+  // every loaded column.
   FluidSnapshot save() const;
   Status restore(const FluidSnapshot& snapshot);
 

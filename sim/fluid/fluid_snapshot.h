@@ -20,7 +20,7 @@ struct ChunkFace {
 };
 
 struct QueueRows {
-  // The order of both matters.
+  // Both lists must be restored in the order in which they were saved.
   std::vector<FaceFlow> pending;
   std::vector<FaceFlow> buffered;
   std::vector<ChunkFace> sealed;
@@ -38,10 +38,11 @@ struct AwakeRow {
   friend auto operator<=>(const AwakeRow&, const AwakeRow&) = default;
 };
 
-// A chunk whose bodies are to be levelled.
+// A chunk whose bodies of fluid are to be levelled.
 struct LevellingRow {
   ChunkAddress chunk;
-  // It missed its turn.
+  // The chunk was waiting on the queue at the last levelling, so it is levelled as soon as it is
+  // free.
   bool due = false;
 
   friend auto operator<=>(const LevellingRow&, const LevellingRow&) = default;

@@ -32,7 +32,7 @@ void Leveller::step(bool its_turn, const WakeList& awake) {
   std::ranges::sort(seeds);
   ++round_;
   refresh_stale(awake);
-  // Held chunks stay out of every body by passing for found.
+  // Held chunks are marked as already found, so that the search adds them to no body.
   for (const ChunkAddress address : awake.chunks()) {
     const auto found = chunks_.find(address);
     if (found == chunks_.end() || !awake.is_held(address)) continue;

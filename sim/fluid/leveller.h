@@ -1,4 +1,5 @@
-// Brings each connected body of one fluid toward one level, which a neighbour rule never does.
+// Brings each connected body of one fluid toward one level, which flow between neighbouring cells
+// never does.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +22,7 @@ class Leveller {
   Leveller(FluidGrid& grid, FluidTypeId kind, const Sources& sources, ThreadPool& pool)
       : grid_(grid), kind_(kind), sources_(sources), pool_(pool), displacement_(grid, kind) {}
 
-  // The chunk changed, or the layer just over or under it did.
+  // Call it when the chunk has changed, or the layer just over or under it has.
   void mark(ChunkAddress chunk) { marked_[chunk].stale = true; }
   // Returns whether it was marked.
   bool forget(ChunkAddress chunk);
@@ -62,8 +63,8 @@ class Leveller {
   // Numbers the steps in which it has worked.
   std::uint64_t round_ = 0;
 
-  // For the body in hand. Its parts are in order of distance from the change, so that a remainder
-  // lands near it.
+  // Scratch space for the body being levelled. Its parts are in order of distance from the change,
+  // so that a remainder lands near the change.
   std::vector<Part> body_;
   std::vector<SurfaceTally> tallies_;
   // By height * 2 + capped. All 0 between bodies.

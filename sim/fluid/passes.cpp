@@ -96,7 +96,7 @@ void Passes::flow(FluidTypeId kind, Tick tick, Zone zone, const Survey& survey, 
   CellBits scratch;
   Outflows outflows;
   job.extent |= kernel_.flow(survey, blocked_cells(*job.chunk, kind, zone, scratch),
-                           job.chunk->edit_fluid(kind), outflows);
+                             job.chunk->edit_fluid(kind), outflows);
   for (const Face face : kFaces) {
     FaceFlow& flow = outflows[raw(face)];
     if (!job.extent.touches(face) || flow.empty()) continue;

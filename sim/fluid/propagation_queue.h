@@ -45,7 +45,7 @@ class FluidPropagationQueue {
   void enqueue(const CrossChunkFluidUpdate& update);
   void enqueue(std::unique_ptr<FaceFlow> flow);
 
-  // Renews both caps.
+  // Resets the counts against the budget: that of the whole tick, and that of each chunk.
   void begin_tick();
   // Applies as many pending updates as the caps still allow, and returns how many. Target chunks
   // take turns, and each gets its oldest first. What no longer fits is refunded.
@@ -67,7 +67,7 @@ class FluidPropagationQueue {
   bool has_pending() const { return !pending_.empty(); }
   // The sources and targets of that fluid's pending updates.
   std::vector<ChunkAddress> waiting_chunks(FluidTypeId kind) const;
-  // Pending and buffered.
+  // The volume of that fluid's pending and buffered updates.
   std::int64_t queued_volume(FluidTypeId kind) const;
   FluidQueueStats stats() const;
 
@@ -77,7 +77,7 @@ class FluidPropagationQueue {
   std::uint64_t digest() const;
 
   QueueRows save() const;
-  // Only while empty, and once the same columns are loaded.
+  // The queue must be empty, and the columns that were loaded at saving must be loaded.
   void restore(const QueueRows& rows);
 
  private:

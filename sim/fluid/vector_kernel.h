@@ -1,5 +1,5 @@
-// The parts of vector_kernel(), which FlowKernel describes. Highway compiles the file of each once for
-// each instruction set, and picks one at run time.
+// The parts of vector_kernel(), which FlowKernel describes. Highway compiles the file of each once
+// for each instruction set, and picks one at run time.
 #pragma once
 
 #include "sim/fluid/flow_kernel.h"

@@ -19,8 +19,8 @@ class WakeList {
 
   // The chunks that run this pass now, in address order.
   std::vector<ChunkAddress> take_due(Pass pass);
-  // Every group of awake chunks that holds one of these waits out this step. It takes up a later
-  // one at `next`.
+  // Makes each connected group of awake chunks that contains one of `chunks` skip the rest of this
+  // step. A later step resumes the group at the pass `next`.
   void hold_groups(std::span<const ChunkAddress> chunks, Pass next);
   bool is_held(ChunkAddress chunk) const;
   // Ends the holds, and returns the chunks that fell asleep.
@@ -31,7 +31,7 @@ class WakeList {
   // In no order.
   std::vector<ChunkAddress> chunks() const;
 
-  // Between steps.
+  // Save and restore only between steps, when no chunk is held.
   std::vector<AwakeRow> save() const;
   void restore(const AwakeRow& row) { entries_[row.chunk] = {row.due, row.resume_at}; }
 

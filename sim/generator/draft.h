@@ -14,7 +14,7 @@ namespace cindertide::terrain {
 // Nothing is generated at or above this.
 inline constexpr int kDraftHeight = 128;
 
-// Those from kWater on hold fluid.
+// The blocks from kWater on hold fluid.
 enum class Block : std::uint8_t {
   kOpen,
   kStone,

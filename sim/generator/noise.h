@@ -22,7 +22,7 @@ constexpr double ramp(double value, double from, double to) {
 }
 inline double distance(double dx, double dy) { return std::sqrt(squared(dx) + squared(dy)); }
 
-// Each use of randomness has its own, so that none echoes another.
+// Each use of randomness has its own field of noise, so that no two show the same pattern.
 enum class Field : std::uint8_t {
   kLand,
   kHills,

@@ -6,7 +6,8 @@
 
 namespace cindertide::terrain {
 
-// It is itself out to the first distance, and has faded into the wilds by the second.
+// The valley is unmixed out to the first of these distances, and has faded into the wilds by the
+// second.
 inline constexpr double kValleyCore = 112;
 inline constexpr double kValleyReach = 200;
 

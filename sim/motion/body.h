@@ -52,7 +52,8 @@ struct Damage {
   friend bool operator==(const Damage&, const Damage&) = default;
 };
 
-// Since they were last taken. The lists of ids are in order, with no repeats.
+// What happened to bodies since the changes were last taken. The lists of ids are in order, with no
+// repeats.
 struct BodyChanges {
   // Spawned, or different in any field of Body, and still there.
   std::vector<EntityId> changed;

@@ -15,7 +15,7 @@ namespace cindertide {
 inline constexpr double kTickSeconds = 1.0 / kTicksPerSecond;
 // Blocks a second, each second.
 inline constexpr double kGravity = 25;
-// Blocks a second. Gravity makes no body faster than the first, and no push than the second.
+// In blocks a second: the most speed that gravity gives a body, and the most that a push does.
 inline constexpr double kTerminalSpeed = 55;
 inline constexpr double kTopSpeed = 300;
 // No body's feet go higher.
@@ -53,7 +53,7 @@ struct Moved {
           position + on + Vec3{side, side, above}};
 }
 
-// Those cells. The result of move_body is the same for all surroundings that cover them.
+// The cells that move_body may read. Its result is the same for all surroundings that cover them.
 inline Box reach_of(const EntityKind& kind, const Vec3& position, const Vec3& velocity) {
   const auto [low, high] = reach_corners(kind, position, velocity);
   return {block_of(low), block_of(high)};

@@ -41,7 +41,7 @@ struct Surroundings {
   std::vector<SlopedBlock> slopes;
   // Which cells are in a protected region. Empty if none is, or if nothing is wet or burning.
   std::vector<bool> shielded;
-  // Whether any cell is so.
+  // Whether any of the cells is solid, wet, burning or unloaded.
   bool solid = false, wet = false, burning = false, unloaded = false;
 
   // x fastest, then y.

@@ -14,7 +14,7 @@ Status check_kind(const Catalog& catalog, EntityKindId kind);
 // Feet may be anywhere in the map, or on its top.
 Status check_place(const World& world, MapId map, Vec3 position);
 Status check_push(Vec3 velocity);
-// That restoring it is safe, whatever it was read from.
+// Checks that the snapshot is safe to restore, wherever it was read from.
 Status check_snapshot(const World& world, const PhysicsSnapshot& snapshot);
 
 }  // namespace cindertide

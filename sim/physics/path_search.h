@@ -28,7 +28,7 @@ class PathSearch {
   bool cut_short() const;
   // To the goal, or else to the nearest cell found: from the end back to the start.
   std::vector<BlockPos> path() const;
-  // Of the closed nodes.
+  // The smallest box around the closed nodes.
   const Box& bounds() const { return bounds_; }
   const SearchRow& row() const { return row_; }
 

@@ -21,7 +21,8 @@ class Pursuit {
   // Both bodies must exist, and the chaser must have no chase.
   void start(ChaseRow row);
   void stop(EntityId chaser);
-  // To be called after anything that moves or removes bodies.
+  // Updates the chases of bodies that have moved or gone. Call it after anything that moves or
+  // removes bodies.
   void hear_news();
   void world_changed(MapId map, const Box& box);
   void step(std::size_t node_budget);

@@ -76,7 +76,7 @@ struct SearchRow {
 
 struct PhysicsSnapshot {
   std::uint32_t last_id = 0;
-  // These two are in order of id.
+  // The bodies are in order of id, and the chases in order of chaser.
   std::vector<BodyRow> bodies;
   std::vector<ChaseRow> chases;
   // The chasers that are `searching`, in the order in which they will be served.

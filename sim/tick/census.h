@@ -15,13 +15,13 @@ CellCount count_cells(const World& world, MapId map, const Box& box, Substance s
 // every tick.
 class ChunkDigests {
  public:
-  // The chunk has changed, or been loaded or unloaded.
+  // Call it when a chunk has changed, or been loaded or unloaded.
   void touch(const World& world, ChunkAddress chunk);
   std::uint64_t take(const World& world, ThreadPool& pool);
 
  private:
   HashSet<ChunkAddress> stale_;
-  // Only those that are not 0, and not stale.
+  // The digests of the chunks that are not stale, leaving out those that are 0.
   HashMap<ChunkAddress, std::uint64_t> known_;
   std::uint64_t sum_ = 0;
 };

@@ -42,7 +42,7 @@ struct FlamesLit {
   std::vector<BlockPos> cells;
 };
 
-// It has no flame left, and its id is free again.
+// The fire has no flame left, and its id is free again.
 struct FireEnded {
   FireId fire{};
 };
@@ -63,7 +63,7 @@ using Event =
                  event::FireEnded, event::Exploded, event::ColumnLoaded, event::ColumnUnloaded>;
 
 struct Changes {
-  // The world's tick when they were sealed.
+  // The world's tick when the changes were taken.
   Tick tick{};
   std::vector<Event> events;
   // In address order, with no repeats. Some may have been unloaded since.

@@ -12,7 +12,8 @@ namespace cindertide {
 
 struct KeptColumn {
   Column column;
-  // What it held when it was kept, if that may differ from what it holds now, as after damage.
+  // What the column held when it was archived, if that may differ from what it holds now, as after
+  // damage to the save.
   std::optional<Contents> kept_as;
 };
 
@@ -20,14 +21,14 @@ class ColumnArchive {
  public:
   virtual ~ColumnArchive() = default;
 
-  // Several threads may call these two at once.
+  // Several threads may call `contains` and `read` at once.
   virtual bool contains(ColumnAddress address) const = 0;
-  // It must be contained. Layers of fluid with nothing in them may be left out.
+  // The column must be in the archive. Layers of fluid with nothing in them may be left out.
   virtual Result<KeptColumn> read(ColumnAddress address) const = 0;
 
-  // The column has been unloaded.
+  // Takes a column that has been unloaded.
   virtual void keep(Column column) = 0;
-  // It has been loaded again, and will not be read before it is next kept.
+  // Says that the column is loaded again, so it will not be read before the next `keep`.
   virtual void release(ColumnAddress address) = 0;
 };
 

@@ -21,7 +21,7 @@ inline constexpr std::int64_t kMaxCommandColumns = 70000;
 
 inline constexpr std::size_t kMaxRegions = 16384;
 inline constexpr std::size_t kMaxRegionNameBytes = 256;
-// Counting `owner`.
+// The most owners of one region, counting `owner`.
 inline constexpr std::size_t kMaxRegionOwners = 64;
 
 // Fire, blasts and fluid do not cross its border. Who may edit inside is for the server to say.
@@ -93,7 +93,7 @@ struct Push {
 struct Steer {
   EntityId id{};
   Steering steering;
-  // Make one step with it at once, and leave the body's own steering as it is.
+  // Move the body one step with this steering at once, and leave its own steering as it is.
   bool stride = false;
 };
 
@@ -102,13 +102,13 @@ struct SetTarget {
   std::optional<EntityId> target;
 };
 
-// These two take the columns that the box touches, and ignore its z.
+// Load and Unload act on the columns that the box touches, and ignore its z.
 struct Load {
   MapId map{};
   Box area;
 };
 
-// Also unpins.
+// Unloads the columns even if they are pinned.
 struct Unload {
   MapId map{};
   Box area;
@@ -139,7 +139,7 @@ struct Drain {
   std::optional<FluidTypeId> kind;
 };
 
-// The name must be free. It puts out the flames inside, and loads nothing.
+// Adds a region, whose name must be unused. It puts out the flames inside, and loads nothing.
 struct Protect {
   Region region;
 };

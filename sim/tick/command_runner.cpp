@@ -318,7 +318,8 @@ class Runner {
     return count;
   }
 
-  // Loads the cell's column only if it passes the check, which may be shown a stand-in world.
+  // Loads the cell's column only if it passes the check. For an unloaded column, the check reads a
+  // copy in a temporary world.
   template <typename Check>
   Status load_if(MapId map, BlockPos pos, Check check) {
     if (Status placed = check_on_map(world_, map, Box::of(pos)); !placed) return placed;

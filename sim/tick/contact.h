@@ -55,10 +55,10 @@ class Vicinity {
 
   // Each of these gives cells of the chunk.
   CellBits holding(FluidSet kinds) const;
-  // Those that hold one of the fluids, or are beside it.
+  // The cells that hold one of the fluids, or are beside one.
   CellBits touching(FluidSet kinds) const;
   CellBits touching_flames(const FireField& fires) const;
-  // Those for which is_wet holds.
+  // The cells for which is_wet is true.
   CellBits wet(FluidSet dousing) const;
 
  private:

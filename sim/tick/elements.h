@@ -1,4 +1,4 @@
-// The three simulations on one world, and the writes that must reach more than one of them.
+// The fluid, fire and physics of one world, and the writes that must reach more than one of them.
 // Internal to sim/tick.
 #pragma once
 
@@ -29,33 +29,36 @@ class Elements {
   Tick tick{};
 
   void record(Event event) { events_.push_back(std::move(event)); }
-  // Tells each simulation what the others have written since the last call.
+  // Tells fluid, physics and the reactions of the cells that have been written since the last call.
   void propagate();
   Changes take_changes();
-  // These two leave out columns and explosions. Restoring needs the columns loaded.
+  // Saving and restoring cover all but columns and primed explosions. Load the columns before
+  // restoring.
   SimulationSnapshot save() const;
   Status restore(const SimulationSnapshot& snapshot);
   // Call it when the regions that touch the box have changed.
   void reshield(MapId map, const Box& box);
-  // For cells that are not as they were saved, or are under new rules. The first ends flames that
-  // would otherwise burn for ever, and the second also treats every cell as just written.
+  // Ends the flames on solid blocks that cannot burn, which would otherwise last for ever. A change
+  // of catalog or a damaged save can leave such flames.
   void put_out_unfuelled(const Chunk& chunk);
+  // For a chunk that is under new rules, or not as it was saved: calls put_out_unfuelled, and
+  // treats every cell as just written.
   void review(const Chunk& chunk);
 
   // Has the reactions look at these cells, and those beside them.
   void stir(const ChunkExtent& change) { stirred_.add(change.chunk, change.extent); }
   bool is_stirred() const { return !stirred_.empty(); }
-  // Loaded chunks, in address order.
+  // The loaded chunks that the reactions must look at, in address order.
   std::vector<ChunkAddress> take_stirred();
 
-  // A fire with no flames yet, which steps every 30 ticks from now.
+  // Adds a fire with no flames yet, which steps every 30 ticks from now.
   void start_fire(const FireHeader& header, BlockPos origin);
   FireId unused_fire_id(MapId map, BlockPos origin) const;
-  // Those whose step falls on this tick, in order of id.
+  // The fires whose step falls on this tick, in order of id.
   std::vector<FireId> due_fires() const;
   // Removes the fire if it has no flame.
   void end_if_out(FireId id);
-  // Whoever adds flames calls this afterwards.
+  // Call it after lighting cells directly in `fires`, so that bodies and reactions meet the flames.
   void note_flames(MapId map, std::span<const BlockPos> cells);
 
   // Each of these writes the cells and records the event. With no cells, they do nothing.
@@ -73,9 +76,9 @@ class Elements {
   ExtentLog flames_lit_;
   ExtentLog stirred_;
   ExtentLog fluid_moved_;
-  // Set when something other than its own step may have taken a fire's last flame.
+  // Set when something other than a fire's own step may have put out its last flame.
   bool flames_put_out_ = false;
-  // By start tick, modulo the length of a step.
+  // The live fires, by start tick modulo the length of a step.
   std::array<std::set<FireId>, kFireStepTicks> fires_by_phase_;
 };
 

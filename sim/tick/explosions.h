@@ -12,7 +12,7 @@ namespace cindertide {
 
 class Explosions {
  public:
-  // From one blast to those that it sets off.
+  // The delay from one blast to those that it sets off.
   static constexpr std::uint64_t kChainTicks = 6;
   // Past this many, a cell is not primed. It is primed later if it still touches a flame.
   static constexpr std::size_t kMaxPrimed = 65536;
@@ -20,13 +20,13 @@ class Explosions {
   Explosions(Elements& elements, std::size_t max_per_tick)
       : elements_(elements), roles_(elements.world.catalog()), max_per_tick_(max_per_tick) {}
 
-  // The cell goes off no sooner than that, if it is then still explosive.
+  // Schedules the cell to explode no sooner than `when`, if it is then still explosive.
   void prime(MapId map, BlockPos pos, Tick when);
   void step();
   // The cell, which must be explosive, goes off at once. What it lights is `fire`, or a new one.
   void explode(MapId map, BlockPos centre, const std::optional<FireHeader>& fire = {});
   std::vector<PrimedRow> save() const { return {primed_.begin(), primed_.end()}; }
-  // Of the primed cells, with their times and their order.
+  // A hash of the primed cells, with their times and their order.
   std::uint64_t digest() const;
   bool idle() const { return primed_.empty(); }
 

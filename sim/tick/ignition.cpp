@@ -64,7 +64,7 @@ class Igniter {
            describe(pos);
   }
 
-  // Whoever aims through a pool hits its bed.
+  // A player who aims through a pool hits the block under it, but means the fluid.
   std::string hint_at(BlockPos pos) const {
     for (const Face face :
          {Face::kUp, Face::kWest, Face::kEast, Face::kSouth, Face::kNorth, Face::kDown}) {

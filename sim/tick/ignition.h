@@ -8,11 +8,12 @@ namespace cindertide {
 
 struct Ignition {
   BlockPos pos;
-  // It goes off instead of catching fire.
+  // The cell explodes instead of catching fire.
   bool explodes = false;
 };
 
-// `world` holds the command's column, and may be a stand-in for that of `elements`.
+// `world` holds the command's column. If that is not loaded, `world` is a temporary one with a copy
+// of it, and not elements.world.
 Result<Ignition> find_ignition(const World& world, const Elements& elements,
                                const FluidRoles& roles, const command::Ignite& ignite);
 

@@ -1,4 +1,5 @@
-// The tick is what it takes to reproduce a bug, and the code that finds one rarely knows it.
+// Adds the tick to the message of a broken invariant. A bug is reproduced by replaying to its tick,
+// which the code that finds it rarely knows.
 #pragma once
 
 #include <string>

@@ -17,7 +17,7 @@ class Protection {
   const std::map<std::string, Region, std::less<>>& regions() const { return regions_; }
   // A number that changes whenever the regions do.
   std::uint64_t revision() const { return revision_; }
-  // Of every region, with its name and owners.
+  // A hash of every region, with its name and owners.
   std::uint64_t digest() const { return digest_; }
   // The regions that overlap the box, in order of name, whether or not their land is loaded.
   std::vector<const Region*> regions_touching(MapId map, const Box& box) const;

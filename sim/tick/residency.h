@@ -30,7 +30,7 @@ class Residency {
   const Contents& kept_contents() const { return kept_contents_; }
 
   std::vector<LoadedRow> save() const;
-  // Puts the columns in the world, and tells nothing else of them.
+  // Puts the columns in the world without waking fluid or bodies, which are restored separately.
   Status restore(std::span<const LoadedRow> rows, const Contents& kept);
 
  private:

@@ -139,7 +139,7 @@ std::uint64_t Simulation::hash() const {
   const std::uint64_t cells = state_->elements.digests.take(world(), state_->workers) +
                               state_->residency.kept_contents().digest;
   return hash_values(cells, state_->elements.fluid.queue_digest(), fires().digest(),
- state_->explosions.digest(), protection().digest(), physics().hash());
+                     state_->explosions.digest(), protection().digest(), physics().hash());
 }
 
 Status Simulation::check_box(MapId map, const Box& box) const {

@@ -47,22 +47,23 @@ class Simulation {
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
-  // Takes effect at once, loading the columns that it touches. A failure changes nothing.
+  // Carries out a command at once, loading the columns that it touches. A failure changes nothing.
   Result<Outcome> apply(const Command& command, Pin pin = Pin::kNo);
-  // Loads one column, as command::Load would, from generate_column's result made ahead of time.
-  // That is ignored if the column is loaded, or was kept when it was unloaded.
+  // Loads one column, as command::Load would, from cells that generate_column made ahead of time.
+  // Those cells are ignored if the column is already loaded, or is in the archive.
   Status load_generated(Column column);
-  // `ended` is told as each phase ends, so that a caller can time them.
+  // Advances the world by one tick. It calls `ended` after each phase, so that a caller can time
+  // the phases.
   void step(const std::function<void(Phase)>& ended = {});
-  // Seals what has happened since the last call, which may be between two commands.
+  // Returns what has happened since the last call. It may be called between two commands.
   Changes take_changes();
 
   SimulationSnapshot save() const;
-  // Only before any command or step. The world then goes on as if never stopped. After a failure
-  // it is of no use.
+  // Continues a saved world as if it had never stopped. Call it before any command or step. If it
+  // fails, discard the Simulation.
   Status restore(const SimulationSnapshot& snapshot);
-  // After restoring under other rules, or with cells that are not those saved: books the fluid
-  // that came or went, and wakes everything.
+  // Call it after restoring under other rules, or with cells that differ from those saved. It
+  // enters the fluid that came or went in the ledger, and wakes every loaded chunk.
   void reconcile();
 
   // How many steps it has taken.
@@ -73,25 +74,27 @@ class Simulation {
   const Protection& protection() const;
 
   bool is_pinned(ColumnAddress column) const;
-  // Unloaded, and in the archive because it differs from what the generator makes.
+  // Whether the column is unloaded, and in the archive because it differs from what the generator
+  // makes.
   bool is_kept(ColumnAddress column) const;
   // Whether no fluid, fire or body in a loaded column is active.
   bool at_rest() const;
   std::size_t awake_chunks() const;
   FluidQueueStats queue_stats() const;
-  // One for each fluid of the catalog. `present` is counted from the cells.
+  // The account of each fluid of the catalog, with `present` counted from the cells.
   std::vector<FluidBalance> ledger() const;
-  // The same with no cell counted: `present` is what the other three leave.
+  // A quicker `ledger` that counts no cells: `present` is added - removed - queued.
   std::vector<FluidBalance> books() const;
-  // Of all maps' terrain, fluid in cells and in the queue, fires, primed explosions, regions,
-  // bodies and chases. It leaves out the tick, so that a world at rest keeps one hash, and the
-  // bookkeeping that loading a column changes: pins, the ledger, sealed faces and the lists of
+  // A hash of all maps' terrain, fluid in cells and in the queue, fires, primed explosions,
+  // regions, bodies and chases. It leaves out the tick, so that a world at rest keeps one hash, and
+  // the bookkeeping that loading a column changes: pins, the ledger, sealed faces and the lists of
   // chunks to look at next. Its cost follows what changed since the last call.
   std::uint64_t hash() const;
 
   // Fails if the map is unknown, or the box is off it or over the limits of command.h.
   Status check_box(MapId map, const Box& box) const;
-  // In loaded chunks. Air counts only where it holds no fluid.
+  // Counts the cells of the box that hold the substance, in loaded chunks. Air counts only where it
+  // holds no fluid.
   Result<CellCount> count(MapId map, const Box& box, Substance substance) const;
 
  private:

@@ -14,7 +14,8 @@
 
 namespace cindertide {
 
-// Of some chunks. It is a sum, so it depends on no order, and a chunk can be taken out again.
+// The hash and the fluid volumes of a set of chunks. Each is a sum, so it depends on no order, and
+// a chunk can be subtracted again.
 struct Contents {
   std::uint64_t digest = 0;
   // By FluidTypeId.
@@ -28,7 +29,7 @@ struct Contents {
 struct LoadedRow {
   ColumnAddress column;
   bool pinned = false;
-  // It differs from what the generator makes, so the archive must have it at restoring.
+  // The column differs from what the generator makes, so restoring needs it in the archive.
   bool changed = false;
 
   friend bool operator==(const LoadedRow&, const LoadedRow&) = default;
@@ -50,7 +51,7 @@ struct SimulationSnapshot {
   FluidSnapshot fluid;
   std::vector<FireState> fires;
   PhysicsSnapshot physics;
-  // The order matters.
+  // In the order in which they will explode.
   std::vector<PrimedRow> primed;
   // What the reactions have still to look at.
   std::vector<ChunkExtent> stirred;

@@ -49,7 +49,7 @@ class BlockLayer {
  private:
   struct Packed {
     CellBits solid{};
-    // One, or none until something in the palette can burn.
+    // The cells that can burn: one set, or none until something in the palette can.
     std::vector<CellBits> fuel;
     std::vector<MaterialId> palette;
     // Each palette entry's share of the digest.

@@ -48,7 +48,7 @@ struct FlamesPutOut {
   std::vector<BlockPos> cells;
 };
 
-// For show: what it broke and lit follows as events of their own.
+// Only for clients to draw: what the blast broke and lit follows as events of their own.
 struct Exploded {
   MapId map{};
   BlockPos centre;

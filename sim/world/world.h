@@ -59,7 +59,7 @@ class World {
   void set_slope(MapId map, BlockPos pos, Slope slope);
   void listen(TerrainListener listener) { listener_ = std::move(listener); }
 
-  // Whoever writes a chunk's fluid calls this afterwards.
+  // Call it after writing a chunk's fluid.
   void touch_fluid(Chunk& chunk) { chunk.fluid_revision = ++revision_; }
 
  private:
