@@ -73,7 +73,7 @@ endfunction()
 # The layers, lowest first. A folder may link only those before it.
 foreach(folder
     sim/core sim/world sim/generator sim/motion sim/fluid sim/fire sim/dataflow sim/physics sim/tick
-    protocol/schema protocol/wire protocol/crypto
+    protocol/schema protocol/wire protocol/compression protocol/crypto
     protocol/clients/core protocol/clients/native protocol/clients/typescript
     server/base server/config
     server/io/net server/io/http

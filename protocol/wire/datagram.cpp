@@ -1,10 +1,6 @@
 #include "protocol/wire/datagram.h"
 
-#include <openssl/evp.h>
-#include <openssl/rand.h>
-
 #include <algorithm>
-#include <memory>
 
 #include "sim/core/invariant.h"
 
@@ -12,8 +8,6 @@ namespace cindertide {
 namespace {
 
 constexpr std::size_t kHeaderFieldBytes = 8;
-constexpr std::size_t kNonceBytes = 12;
-using DatagramTag = std::array<std::uint8_t, kDatagramTagBytes>;
 
 std::uint64_t load_header_field(ByteView bytes) {
   std::uint64_t value = 0;
@@ -29,70 +23,7 @@ void store_header_field(std::span<std::uint8_t> bytes, std::uint64_t value) {
   }
 }
 
-void fill_at_random(std::span<std::uint8_t> bytes) {
-  const int done = RAND_bytes(bytes.data(), static_cast<int>(bytes.size()));
-  invariant(done == 1, "OpenSSL gives random bytes");
-}
-
-// A thread's channels share one context, since a crowd's own would not stay in the cache.
-class Cipher {
- public:
-  static Cipher& of_this_thread() {
-    thread_local Cipher cipher;
-    return cipher;
-  }
-
-  Cipher() {
-    invariant(context_ && EVP_CipherInit_ex(context_.get(), EVP_chacha20_poly1305(), nullptr,
-                                            nullptr, nullptr, 1) == 1,
-              "OpenSSL offers ChaCha20-Poly1305");
-  }
-
-  bool seal(const UdpKey& key, ByteView header, std::span<std::uint8_t> text, std::uint8_t* tag) {
-    return begin(key, header, true) && finish(text) && control(EVP_CTRL_AEAD_GET_TAG, tag);
-  }
-
-  bool open(const UdpKey& key, ByteView header, std::span<std::uint8_t> text, DatagramTag tag) {
-    return begin(key, header, false) && control(EVP_CTRL_AEAD_SET_TAG, tag.data()) && finish(text);
-  }
-
- private:
-  bool begin(const UdpKey& key, ByteView header, bool seals) {
-    const auto* bytes = header.data();
-    std::array<unsigned char, kNonceBytes> nonce{};
-    std::copy_n(bytes + kHeaderFieldBytes, kHeaderFieldBytes, nonce.end() - kHeaderFieldBytes);
-    int size = 0;
-    return EVP_CipherInit_ex(context_.get(), nullptr, nullptr, key.data(), nonce.data(),
-                             seals ? 1 : 0) == 1 &&
-           EVP_CipherUpdate(context_.get(), nullptr, &size, bytes, kDatagramHeaderBytes) == 1;
-  }
-
-  bool finish(std::span<std::uint8_t> text) {
-    auto* bytes = text.data();
-    const int length = static_cast<int>(text.size());
-    int size = 0;
-    std::array<unsigned char, EVP_MAX_BLOCK_LENGTH> rest{};
-    return (text.empty() || EVP_CipherUpdate(context_.get(), bytes, &size, bytes, length) == 1) &&
-           EVP_CipherFinal_ex(context_.get(), rest.data(), &size) == 1;
-  }
-
-  bool control(int action, std::uint8_t* tag) {
-    return EVP_CIPHER_CTX_ctrl(context_.get(), action, kDatagramTagBytes, tag) == 1;
-  }
-
-  std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context_{EVP_CIPHER_CTX_new(),
-                                                                           &EVP_CIPHER_CTX_free};
-};
-
 }  // namespace
-
-UdpKeys random_udp_keys() {
-  UdpKeys keys;
-  fill_at_random(keys.token);
-  fill_at_random(keys.to_server);
-  fill_at_random(keys.to_client);
-  return keys;
-}
 
 std::optional<UdpToken> token_of(ByteView datagram) {
   if (datagram.size() < kDatagramHeaderBytes + kDatagramTagBytes) return std::nullopt;
@@ -115,8 +46,10 @@ bool ReplayWindow::mark(std::uint64_t counter) {
   return counter == highest_;
 }
 
-DatagramChannel::DatagramChannel(const UdpKeys& keys, End end, std::uint64_t first_counter)
-    : token_(keys.token),
+DatagramChannel::DatagramChannel(DatagramCipher cipher, const UdpKeys& keys, End end,
+                                 std::uint64_t first_counter)
+    : cipher_(cipher),
+      token_(keys.token),
       sealing_key_(end == End::kClient ? keys.to_server : keys.to_client),
       opening_key_(end == End::kClient ? keys.to_client : keys.to_server),
       next_counter_(first_counter) {}
@@ -130,9 +63,10 @@ Bytes DatagramChannel::seal(ByteView payload) {
   store_header_field(bytes.subspan(kHeaderFieldBytes), next_counter_++);
   const std::span<std::uint8_t> text = bytes.subspan(kDatagramHeaderBytes, payload.size());
   std::ranges::copy(payload, text.begin());
-  invariant(Cipher::of_this_thread().seal(sealing_key_, bytes, text,
-                                          bytes.last(kDatagramTagBytes).data()),
-            "OpenSSL seals");
+  DatagramTag tag{};
+  invariant(cipher_.seal(sealing_key_, bytes.first(kDatagramHeaderBytes), text, tag),
+            "the cipher seals");
+  std::ranges::copy_backward(tag, bytes.end());
   return datagram;
 }
 
@@ -143,7 +77,7 @@ std::optional<DatagramChannel::Opened> DatagramChannel::open(ByteView datagram) 
   Opened opened{{datagram.begin() + kDatagramHeaderBytes, datagram.end() - kDatagramTagBytes}};
   DatagramTag tag;
   std::ranges::copy(datagram.last(kDatagramTagBytes), tag.begin());
-  if (!Cipher::of_this_thread().open(opening_key_, datagram, opened.payload, tag))
+  if (!cipher_.open(opening_key_, datagram.first(kDatagramHeaderBytes), opened.payload, tag))
     return std::nullopt;
   opened.newest = window_.mark(counter);
   return opened;

@@ -1,4 +1,4 @@
-// Sealing of UDP datagrams: ChaCha20-Poly1305, a key for each direction, and a replay window.
+// The layout of a sealed UDP datagram, with a key for each direction and a replay window.
 #pragma once
 
 #include <array>
@@ -6,7 +6,6 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 
 #include "protocol/wire/message.h"
@@ -21,7 +20,7 @@ inline constexpr std::size_t kMaxDatagramPayloadBytes =
     kMaxDatagramBytes - kDatagramHeaderBytes - kDatagramTagBytes;
 
 // After this long with nothing heard by UDP, the server goes back to the stream.
-inline constexpr std::chrono::seconds kUdpPatience{3};
+inline constexpr std::chrono::seconds kUdpTimeout{3};
 
 // Names the connection that a datagram belongs to. It is no secret.
 using UdpToken = std::array<std::uint8_t, 8>;
@@ -35,10 +34,19 @@ struct UdpKeys {
   friend bool operator==(const UdpKeys&, const UdpKeys&) = default;
 };
 
-// From the system's secure generator.
-UdpKeys random_udp_keys();
+using DatagramTag = std::array<std::uint8_t, kDatagramTagBytes>;
 
-// Nothing if it has not the size of a sealed datagram. The token is not yet authenticated.
+// ChaCha20-Poly1305 on `text`, in place. The header is the associated data, and its counter is the
+// nonce. `seal` writes the tag and `open` checks it. protocol/crypto/cipher.h has an
+// implementation.
+struct DatagramCipher {
+  using Function = bool (*)(const UdpKey& key, ByteView header, std::span<std::uint8_t> text,
+                            DatagramTag& tag);
+  Function seal = nullptr;
+  Function open = nullptr;
+};
+
+// The datagram's token, not yet authenticated. Nothing if the datagram is too short or too long.
 std::optional<UdpToken> token_of(ByteView datagram);
 
 // Remembers which of the latest counters were seen. Any older counts as seen.
@@ -66,7 +74,8 @@ class DatagramChannel {
     bool newest = false;
   };
 
-  DatagramChannel(const UdpKeys& keys, End end, std::uint64_t first_counter = 0);
+  DatagramChannel(DatagramCipher cipher, const UdpKeys& keys, End end,
+                  std::uint64_t first_counter = 0);
   // A copy would repeat nonces.
   DatagramChannel(DatagramChannel&&) = default;
   DatagramChannel& operator=(DatagramChannel&&) = default;
@@ -74,12 +83,13 @@ class DatagramChannel {
   UdpToken token() const { return token_; }
   // A nonce may never repeat, so the last counter ends the channel.
   bool can_seal() const { return next_counter_ != UINT64_MAX; }
-  // It must be able to, and the payload must fit.
+  // Requires can_seal(), and at most kMaxDatagramPayloadBytes.
   Bytes seal(ByteView payload);
   // Nothing if it is forged, damaged, repeated or too old.
   std::optional<Opened> open(ByteView datagram);
 
  private:
+  DatagramCipher cipher_;
   UdpToken token_;
   UdpKey sealing_key_;
   UdpKey opening_key_;

@@ -64,11 +64,12 @@ bool read_record(ByteView& bytes, EntityRecord& record) {
   if (record.removed) return true;
   record.baseline_age = baseline - 1;
   std::uint32_t present = 0;
-  bool sound = read_varint(bytes, present) && present < bit(kFields);
+  bool sound = read_varint(bytes, present);
   for_each_bit(sound ? present : 0, [&](int field) {
     std::uint32_t zigzag = 0;
     sound = sound && read_varint(bytes, zigzag);
-    record.difference[field] = (zigzag >> 1U) ^ (0U - (zigzag & 1U));
+    // A newer server's extra fields are read and dropped.
+    if (field < kFields) record.difference[field] = (zigzag >> 1U) ^ (0U - (zigzag & 1U));
   });
   return sound;
 }
@@ -80,7 +81,7 @@ EntityState quantise(const Body& body) {
           rounded(body.position.z, kPositionSteps), rounded(body.velocity.x, kVelocitySteps),
           rounded(body.velocity.y, kVelocitySteps), rounded(body.velocity.z, kVelocitySteps),
           (body.supported ? kSupported : 0) | (body.asleep ? kAsleep : 0),
-          // Upward, so that what lives never seems dead.
+          // Rounded up, so that a living body never shows 0 health.
           to_field(std::ceil(body.health * kHealthSteps)), raw(body.kind), raw(body.map)};
 }
 
@@ -89,7 +90,7 @@ Body body_from(EntityId id, const EntityState& state) {
   const auto vector = [](std::uint32_t a, std::uint32_t b, std::uint32_t c, double steps) {
     return Vec3{from_field(a, steps), from_field(b, steps), from_field(c, steps)};
   };
-  // A kind that is too wide stays outside every catalog.
+  // A kind over 16 bits is clamped, not wrapped, so that it cannot pass for a valid one.
   return {id,
           static_cast<EntityKindId>(std::min<std::uint32_t>(kind, 0xffff)),
           MapId{map},

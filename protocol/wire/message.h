@@ -11,16 +11,22 @@
 
 namespace cindertide {
 
-inline constexpr std::uint32_t kProtocolVersion = 1;
+inline constexpr std::uint32_t kProtocolVersion = 2;
 
 using Bytes = std::vector<std::uint8_t>;
 using ByteView = std::span<const std::uint8_t>;
 
-// Types below this one carry the world. From it to 0x7f they belong to the session.
+// The signatures of protocol/compression, which this folder does not link.
+using Compress = Bytes (*)(ByteView bytes);
+using Decompress = Result<Bytes> (*)(ByteView packed, std::size_t max_bytes);
+
+// Types below this one are needed to stay in sync. From it on, an unknown type is skipped.
+inline constexpr std::uint8_t kFirstOptionalType = 0x20;
+// Types below this one carry the world. From it on, they belong to the session.
 inline constexpr std::uint8_t kFirstSessionType = 0x40;
 
 enum class WorldMessage : std::uint8_t {
-  // These four have a fixed size, and no length.
+  // Only these four have a fixed size. Every other type has a length, so it can be skipped.
   kCreateFire = 0x01,
   kFireTick = 0x02,
   kFireExtinguished = 0x03,
@@ -54,7 +60,7 @@ enum class WorldMessage : std::uint8_t {
 
 struct Message {
   std::uint8_t type = 0;
-  // Owned, so that it is aligned for FlatBuffers.
+  // A copy, because FlatBuffers needs its bytes aligned.
   Bytes body;
 
   bool carries_world() const { return type < kFirstSessionType; }
@@ -68,7 +74,7 @@ inline constexpr std::size_t kMessageHeaderBytes = 3;
 std::size_t fixed_body_bytes(std::uint8_t type);
 // "message 0x1f", for errors.
 std::string message_label(std::uint8_t type);
-// The cause, with the message's label before it unless it starts with that.
+// Prefixes an error with the label of the message that caused it, unless it has that already.
 Error refusal(std::uint8_t type, const Error& cause);
 
 // The body must be shorter than 64 KiB.

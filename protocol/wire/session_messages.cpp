@@ -17,7 +17,7 @@ constexpr std::size_t kUsualBodyBytes = 128;
 
 static_assert(raw(fb::GoodbyeReason::MAX) + 1 == kGoodbyeReasons);
 static_assert(raw(fb::EditVerdict::MAX) + 1 == kEditVerdicts);
-static_assert(raw(fb::EditAction::MAX) == raw(EditAction::kIgnite));
+static_assert(raw(fb::EditAction::MAX) + 1 == kEditActions);
 
 template <std::size_t Size>
 auto write_bytes(Builder& builder, const std::array<std::uint8_t, Size>& bytes) {
@@ -131,9 +131,6 @@ auto write(Builder& builder, const message::EditRequest& request) {
 }
 
 Decoded read(const fb::Edit& edit) {
-  if (edit.action() > fb::EditAction::MAX) {
-    return Error{"an Edit has the unknown action " + std::to_string(raw(edit.action()))};
-  }
   return {message::EditRequest{
       EditNumber{edit.number()},
       edit.follows_input() ? std::optional(InputNumber{edit.input()}) : std::nullopt,

@@ -21,14 +21,14 @@ inline constexpr std::size_t kMaxInputsPerMessage = 64;
 inline constexpr std::size_t kMaxChatBytes = 1024;
 inline constexpr std::size_t kMaxGameDataBytesToServer = 4096;
 inline constexpr std::size_t kMaxGameDataBytesToClient = 32768;
-// Of one entity: its keys and values together, and how many there are.
+// Limits on one entity's data: the bytes of all its keys and values, and the number of keys.
 inline constexpr std::size_t kMaxEntityDataBytes = 4096;
 inline constexpr std::size_t kMaxEntityFields = 64;
 
 // The values are any bytes.
 using EntityFields = std::map<std::string, std::string, std::less<>>;
 
-// Both wrap.
+// Input and edit numbers wrap at 2^32.
 enum class InputNumber : std::uint32_t {};
 enum class EditNumber : std::uint32_t {};
 
@@ -39,7 +39,8 @@ constexpr bool is_after(InputNumber later, InputNumber earlier) {
   return static_cast<std::int32_t>(raw(later) - raw(earlier)) > 0;
 }
 
-// These three have the values of their twins in session.fbs.
+// GoodbyeReason, EditAction and EditVerdict have the same values as in session.fbs. A newer peer
+// may send a value past the last one here, and decoding passes it on.
 enum class GoodbyeReason : std::uint8_t {
   kLeft,
   kConnectionLost,
@@ -74,6 +75,7 @@ constexpr bool is_drop(GoodbyeReason reason) {
 }
 
 enum class EditAction : std::uint8_t { kDig, kBuild, kPour, kIgnite };
+inline constexpr std::size_t kEditActions = raw(EditAction::kIgnite) + 1;
 
 enum class EditVerdict : std::uint8_t {
   kAccepted,
@@ -240,7 +242,7 @@ struct Motion {
 
 struct PlayerState {
   std::uint32_t tick = 0;
-  // The last that was applied.
+  // The last input that the server applied.
   std::optional<InputNumber> input;
   Motion motion;
 
@@ -258,7 +260,7 @@ struct PlayerList {
 
 }  // namespace message
 
-// Each names the limit that is broken.
+// Each error names the limit that is exceeded.
 Status check_chat_size(std::string_view text);
 Status check_size(const message::GameMessage& message, std::size_t max_data_bytes);
 Status check_size(const EntityFields& fields);

@@ -107,7 +107,7 @@ Message encode(const update::FlamesLit& update);
 Message encode(const update::FlamesPutOut& update);
 Message encode(const update::BoxFilled& update);
 Message encode(const update::BlocksReacted& update);
-Message encode(const update::ChunkPainted& update);
+Message encode(const update::ChunkPainted& update, Compress compressor);
 Message encode(const update::SlopeSet& update);
 Message encode(const update::FluidUpdate& update);
 Message encode(const update::Exploded& update);
@@ -125,7 +125,7 @@ struct PackedChunk {
 
 struct EncodedColumn {
   Message message;
-  // Those that it tells of.
+  // The fires that have a flame in the column.
   std::set<FireId> fires;
 };
 
@@ -141,11 +141,13 @@ using Update =
 
 struct DecodedUpdate {
   Update update;
-  // The column that it names, if it names one.
+  // The column that the update applies to, if any.
   std::optional<ColumnAddress> column;
 };
 
 // Checks every value against the world's catalog and maps, but not against what the world holds.
-Result<DecodedUpdate> decode_update(const Message& message, const World& world);
+// A cause is passed on unchecked, since a newer server may have more of them.
+Result<DecodedUpdate> decode_update(const Message& message, const World& world,
+                                    Decompress decompressor);
 
 }  // namespace cindertide

@@ -4,7 +4,6 @@
 
 #include "protocol/schema/world_generated.h"
 #include "protocol/wire/cells.h"
-#include "protocol/wire/compress.h"
 #include "protocol/wire/table.h"
 #include "protocol/wire/update.h"
 
@@ -39,7 +38,7 @@ std::vector<Struct> copy_of(const flatbuffers::Vector<const Struct*>* items) {
 // Turns fields into values and keeps the first fault. After a fault the values mean nothing.
 class Fields {
  public:
-  explicit Fields(const World& world) : world_(world) {}
+  Fields(const World& world, Decompress decompressor) : world_(world), decompress_(decompressor) {}
 
   bool require(bool holds, const char* fault) {
     if (!holds && !fault_) fault_ = Error{fault};
@@ -63,7 +62,7 @@ class Fields {
     require(world_.find_map(MapId{id}) != nullptr, "its map is unknown");
     return MapId{id};
   }
-  // Call one of these two before cell, cells, chunk or fire.
+  // Sets the column that cell(), cells(), chunk() and fire() refer to, so it must come first.
   ColumnAddress column(ColumnAddress column) {
     if (const MapSpec* spec = world_.find_map(map(raw(column.map)))) {
       require(spec->contains(column), "its column is off the map");
@@ -103,9 +102,8 @@ class Fields {
                ? MaterialId{id}
                : kAir;
   }
-  Reaction reaction(fb::Cause cause) {
-    require(cause <= fb::Cause::Blast, "its cause is unknown");
-    return static_cast<Reaction>(cause);
+  Bytes unpack(const Packed* packed, std::size_t max_bytes) {
+    return take(decompress_(view_of(packed), max_bytes));
   }
   Slope slope(const fb::SlopedCell& cell) {
     require(std::abs(cell.grad_x()) <= 1 && std::abs(cell.grad_y()) <= 1,
@@ -115,6 +113,7 @@ class Fields {
 
  private:
   const World& world_;
+  Decompress decompress_;
   std::optional<ColumnAddress> column_;
   int height_chunks_ = 0;
   std::optional<Error> fault_;
@@ -152,13 +151,13 @@ Update read(const fb::FlamesLit& it, Fields& fields) {
   if (it.cause() == fb::Cause::Started) {
     lit.cause = ByFire::kStarted;
   } else if (it.cause() != fb::Cause::Spread) {
-    lit.cause = fields.reaction(it.cause());
+    lit.cause = static_cast<Reaction>(it.cause());
   }
   return lit;
 }
 
 Update read(const fb::FlamesPutOut& it, Fields& fields) {
-  return update::FlamesPutOut{fields.column(it.column()).map, fields.reaction(it.cause()),
+  return update::FlamesPutOut{fields.column(it.column()).map, static_cast<Reaction>(it.cause()),
                               fields.cells(it.cells())};
 }
 
@@ -171,14 +170,14 @@ Update read(const fb::BoxFilled& it, Fields& fields) {
 }
 
 Update read(const fb::BlocksReacted& it, Fields& fields) {
-  return update::BlocksReacted{fields.column(it.column()).map, fields.reaction(it.cause()),
+  return update::BlocksReacted{fields.column(it.column()).map, static_cast<Reaction>(it.cause()),
                                fields.material(it.block()), fields.cells(it.cells())};
 }
 
 Update read(const fb::ChunkPainted& it, Fields& fields) {
   fields.column(it.column());
   update::ChunkPainted painted{
-      {}, {fields.chunk(it.chunk_z()), fields.take(decompress(view_of(it.cells()), kChunkCells))}};
+      {}, {fields.chunk(it.chunk_z()), fields.unpack(it.cells(), kChunkCells)}};
   const Bytes& cells = painted.patch.cells;
   if (fields.require(it.palette()->size() <= 0xff, "its palette has over 255 entries") &&
       fields.require(cells.size() == kChunkCells, "it does not have a byte for each cell")) {
@@ -207,7 +206,6 @@ Update read(const fb::Explosion& it, Fields& fields) {
 
 Update read(const fb::EntityDamaged& it, Fields& fields) {
   fields.require(std::isfinite(it.x() + it.y() + it.z() + it.amount()), "a number is not finite");
-  fields.require(it.cause() <= fb::DamageCause::MAX, "its cause is unknown");
   return Damage{EntityId{it.entity()},
                 fields.map(it.map_id()),
                 {it.x(), it.y(), it.z()},
@@ -232,11 +230,11 @@ void read_chunk(const fb::ChunkSnapshot& it, Fields& fields, Chunk& chunk) {
   if (it.blocks() == nullptr) {
     chunk.blocks.fill({}, fields.material(it.uniform()), fields.catalog());
   } else {
-    const Bytes bytes = fields.take(decompress(view_of(it.blocks()), std::size_t{2} * kChunkCells));
+    const Bytes bytes = fields.unpack(it.blocks(), std::size_t{2} * kChunkCells);
     chunk.blocks = fields.take(blocks_from_bytes(bytes, fields.catalog()));
   }
   if (it.fluid() != nullptr) {
-    const Bytes bytes = fields.take(decompress(view_of(it.fluid()), kChunkCells));
+    const Bytes bytes = fields.unpack(it.fluid(), kChunkCells);
     fields.take(write_fluid(chunk, bytes, true, fields.catalog()));
   }
 }
@@ -284,64 +282,64 @@ Update read(const fb::ColumnSnapshot& it, Fields& fields) {
 }
 
 template <typename Struct>
-Result<DecodedUpdate> decode_bare(const Message& message, const World& world) {
+Result<DecodedUpdate> decode_bare(const Message& message, Fields& fields) {
   std::array<std::uint8_t, sizeof(Struct)> bytes{message.type};
   if (message.body.size() != bytes.size() - 1) return Error{"it has the wrong size"};
   std::ranges::copy(message.body, bytes.begin() + 1);
-  Fields fields(world);
   return fields.finish(read(std::bit_cast<Struct>(bytes), fields));
 }
 
 template <typename Table>
-Result<DecodedUpdate> decode_table(const Message& message, const World& world) {
+Result<DecodedUpdate> decode_table(const Message& message, Fields& fields) {
   const auto table = read_table<Table>(message);
   if (!table) return table.error();
-  Fields fields(world);
   return fields.finish(read(**table, fields));
 }
 
 }  // namespace
 
-Result<DecodedUpdate> decode_update(const Message& message, const World& world) {
+Result<DecodedUpdate> decode_update(const Message& message, const World& world,
+                                    Decompress decompressor) {
+  Fields fields(world, decompressor);
   switch (static_cast<WorldMessage>(message.type)) {
     case WorldMessage::kCreateFire:
-      return decode_bare<fb::CreateFire>(message, world);
+      return decode_bare<fb::CreateFire>(message, fields);
     case WorldMessage::kFireTick:
-      return decode_bare<fb::FireTick>(message, world);
+      return decode_bare<fb::FireTick>(message, fields);
     case WorldMessage::kFireExtinguished:
-      return decode_bare<fb::FireExtinguished>(message, world);
+      return decode_bare<fb::FireExtinguished>(message, fields);
     case WorldMessage::kBlockSet:
-      return decode_bare<fb::BlockSet>(message, world);
+      return decode_bare<fb::BlockSet>(message, fields);
     case WorldMessage::kColumnSnapshot:
-      return decode_table<fb::ColumnSnapshot>(message, world);
+      return decode_table<fb::ColumnSnapshot>(message, fields);
     case WorldMessage::kColumnDropped:
-      return decode_table<fb::ColumnDropped>(message, world);
+      return decode_table<fb::ColumnDropped>(message, fields);
     case WorldMessage::kViewReset:
       return DecodedUpdate{update::ViewReset{}};
     case WorldMessage::kColumnCheck:
-      return decode_table<fb::ColumnCheck>(message, world);
+      return decode_table<fb::ColumnCheck>(message, fields);
     case WorldMessage::kBoxFilled:
-      return decode_table<fb::BoxFilled>(message, world);
+      return decode_table<fb::BoxFilled>(message, fields);
     case WorldMessage::kChunkPainted:
-      return decode_table<fb::ChunkPainted>(message, world);
+      return decode_table<fb::ChunkPainted>(message, fields);
     case WorldMessage::kSlopeSet:
-      return decode_table<fb::SlopeSet>(message, world);
+      return decode_table<fb::SlopeSet>(message, fields);
     case WorldMessage::kBlocksReacted:
-      return decode_table<fb::BlocksReacted>(message, world);
+      return decode_table<fb::BlocksReacted>(message, fields);
     case WorldMessage::kFireVeto:
-      return decode_table<fb::FireVeto>(message, world);
+      return decode_table<fb::FireVeto>(message, fields);
     case WorldMessage::kFlamesLit:
-      return decode_table<fb::FlamesLit>(message, world);
+      return decode_table<fb::FlamesLit>(message, fields);
     case WorldMessage::kFlamesPutOut:
-      return decode_table<fb::FlamesPutOut>(message, world);
+      return decode_table<fb::FlamesPutOut>(message, fields);
     case WorldMessage::kExplosion:
-      return decode_table<fb::Explosion>(message, world);
+      return decode_table<fb::Explosion>(message, fields);
     case WorldMessage::kFluidUpdate:
-      return decode_table<fb::FluidUpdate>(message, world);
+      return decode_table<fb::FluidUpdate>(message, fields);
     case WorldMessage::kEntityDamaged:
-      return decode_table<fb::EntityDamaged>(message, world);
+      return decode_table<fb::EntityDamaged>(message, fields);
     case WorldMessage::kRepairRequest:
-      return decode_table<fb::RepairRequest>(message, world);
+      return decode_table<fb::RepairRequest>(message, fields);
     default:
       return Error{"its type is unknown"};
   }

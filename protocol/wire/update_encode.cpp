@@ -3,7 +3,6 @@
 
 #include "protocol/schema/world_generated.h"
 #include "protocol/wire/cells.h"
-#include "protocol/wire/compress.h"
 #include "protocol/wire/table.h"
 #include "protocol/wire/update.h"
 #include "sim/core/overloaded.h"
@@ -122,11 +121,11 @@ Message encode(const update::BlocksReacted& update) {
                         raw(update.block), &update.cells);
 }
 
-Message encode(const update::ChunkPainted& update) {
+Message encode(const update::ChunkPainted& update, Compress compressor) {
   std::vector<std::uint16_t> palette;
   palette.reserve(update.palette.size());
   for (const MaterialId material : update.palette) palette.push_back(raw(material));
-  const Bytes cells = compress(update.patch.cells);
+  const Bytes cells = compressor(update.patch.cells);
   return column_message(WorldMessage::kChunkPainted, fb::CreateChunkPaintedDirect,
                         update.patch.chunk.column(),
                         static_cast<std::uint8_t>(update.patch.chunk.z), &palette, &cells);

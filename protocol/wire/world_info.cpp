@@ -51,15 +51,12 @@ auto write_all(FlatBufferBuilder& builder, const std::vector<Entry>& entries) {
 }
 
 Material read(const fb::Material& it) {
-  return {it.name()->str(),
-          it.colour(),
-          it.solid(),
-          it.catch_chance(),
-          it.burn_decay(),
-          MaterialId{it.burns_to()},
-          it.blast_strength(),
-          static_cast<SourceKind>(it.source()),
-          FluidTypeId{it.source_fluid()}};
+  return {
+      it.name()->str(), it.colour(), it.solid(), it.catch_chance(), it.burn_decay(),
+      MaterialId{it.burns_to()}, it.blast_strength(),
+      // A source of a newer kind is a plain block here.
+      it.source() <= fb::SourceKind::MAX ? static_cast<SourceKind>(it.source()) : SourceKind::kNone,
+      FluidTypeId{it.source_fluid()}};
 }
 
 FluidType read(const fb::FluidType& it) {
@@ -86,27 +83,27 @@ bool are_amounts(std::initializer_list<double> values) {
   return std::ranges::all_of(values, [](double it) { return std::isfinite(it) && it >= 0; });
 }
 
-bool is_sound(const Material& it, const fb::WorldInfo& info) {
+bool is_valid(const Material& it, const fb::WorldInfo& info) {
   return it.catch_chance <= kChanceScale && raw(it.burns_to) < info.materials()->size() &&
-         are_amounts({it.blast_strength}) && it.source <= SourceKind::kSea &&
+         are_amounts({it.blast_strength}) &&
          (it.source == SourceKind::kNone || raw(it.source_fluid) < info.fluids()->size());
 }
 
-bool is_sound(const FluidType& it, const fb::WorldInfo& /*info*/) {
+bool is_valid(const FluidType& it, const fb::WorldInfo& /*info*/) {
   return it.step_ticks > 0 && are_amounts({it.density, it.damage_per_second, it.drag});
 }
 
-bool is_sound(const FluidReaction& it, const fb::WorldInfo& info) {
+bool is_valid(const FluidReaction& it, const fb::WorldInfo& info) {
   return std::max(raw(it.fluid), raw(it.touching)) < info.fluids()->size() &&
          raw(it.product) < info.materials()->size();
 }
 
-bool is_sound(const EntityKind& it, const fb::WorldInfo& /*info*/) {
+bool is_valid(const EntityKind& it, const fb::WorldInfo& /*info*/) {
   return are_amounts(
       {it.width, it.height, it.density, it.max_health, it.walk_speed, it.jump_speed});
 }
 
-bool is_sound(const MapSpec& it, const fb::WorldInfo& /*info*/) {
+bool is_valid(const MapSpec& it, const fb::WorldInfo& /*info*/) {
   const auto fits = [](int blocks, int most) {
     return blocks > 0 && blocks <= most && blocks % kChunkEdge == 0;
   };
@@ -125,7 +122,7 @@ Status read_all(const fb::WorldInfo& info, const List& list, const std::string& 
       if (item->name()->size() > kMaxNameBytes) return Error{label() + " has too long a name"};
     }
     Entry entry = read(*item);
-    if (!is_sound(entry, info)) return Error{label() + " has a value out of range"};
+    if (!is_valid(entry, info)) return Error{label() + " has a value out of range"};
     entries.push_back(std::move(entry));
   }
   return Ok{};

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "protocol/clients/core/client_session.h"
+#include "protocol/clients/native/client_network.h"
 #include "protocol/wire/update.h"
 #include "server/app/tick/tick.h"
 #include "server/play/commands/console.h"
@@ -40,7 +40,9 @@ void for_each_piece(ByteView stream, Take take) {
 }
 
 ClientSession new_client(bool use_udp) {
-  return {{.name = "Ann", .use_udp = use_udp, .replica = {.max_world_bytes = 64U << 20U}}, kStart};
+  return {native_codecs(),
+          {.name = "Ann", .use_udp = use_udp, .replica = {.max_world_bytes = 64U << 20U}},
+          kStart};
 }
 
 // A server with one connection.
@@ -182,7 +184,8 @@ bool run_datagram(std::string_view input) {
 
   const auto sealed_by = [&](DatagramChannel::End end) {
     constexpr std::uint64_t kUnusedCounter = 100;
-    return DatagramChannel(pair.client.welcome().value().udp, end, kUnusedCounter)
+    return DatagramChannel(kChaCha20Poly1305, pair.client.welcome().value().udp, end,
+                           kUnusedCounter)
         .seal(bytes_of(input.substr(0, kMaxDatagramPayloadBytes)));
   };
   deliver(sealed_by(DatagramChannel::End::kClient), sealed_by(DatagramChannel::End::kServer));
@@ -195,7 +198,7 @@ Seeds datagrams() {
   pair.play();
   Seeds seeds;
   for (const auto end : {DatagramChannel::End::kClient, DatagramChannel::End::kServer}) {
-    DatagramChannel channel(pair.client.welcome().value().udp, end);
+    DatagramChannel channel(kChaCha20Poly1305, pair.client.welcome().value().udp, end);
     for (const Bytes& datagram : pair.sealed) {
       const Bytes payload = channel.open(datagram).value_or(DatagramChannel::Opened{}).payload;
       for (ByteView rest = payload; !rest.empty();) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "protocol/wire/audit.h"
+#include "protocol/wire/versions.h"
 #include "sim/motion/motion.h"
 
 namespace cindertide {
@@ -14,14 +15,14 @@ using std::chrono::milliseconds;
 
 constexpr std::size_t kInputsPerMessage = 3;
 constexpr milliseconds kInputResendInterval{70};
-// Past the round trip. Unconfirmed for this long, inputs go back to the stream.
-constexpr milliseconds kInputPatience{350};
+// Inputs go back to the stream when they stay unconfirmed this long beyond the round trip.
+constexpr milliseconds kInputTimeout{350};
 constexpr milliseconds kPingInterval{500};
 // Once a pong is overdue, pings go faster, so that loss is soon told from a path that has died.
 constexpr milliseconds kPongOverdue{650};
-constexpr milliseconds kHurriedPingInterval{100};
-constexpr milliseconds kPongPatience{1200};
-// Two snapshots, so that one may be lost.
+constexpr milliseconds kFastPingInterval{100};
+constexpr milliseconds kPongTimeout{1200};
+// Other bodies are drawn two snapshots in the past, so that one snapshot may be lost.
 constexpr double kInterpolationTicks = 6;
 // While UDP carries the pings, this keeps routers from forgetting the stream.
 constexpr milliseconds kQuietStreamPingInterval{10'000};
@@ -41,9 +42,10 @@ Error not_playing() { return {"the session is not playing"}; }
 
 }  // namespace
 
-ClientSession::ClientSession(ClientOptions options, Clock::time_point now)
-    : options_(std::move(options)),
-      replica_(options_.replica),
+ClientSession::ClientSession(ClientCodecs codecs, ClientOptions options, Clock::time_point now)
+    : cipher_(codecs.cipher),
+      options_(std::move(options)),
+      replica_(codecs.decompress, options_.replica),
       last_heard_(now),
       last_heard_on_stream_(now) {
   send(message::Hello{
@@ -79,11 +81,12 @@ const World* ClientSession::mirrored_world() const {
 }
 
 void ClientSession::steer(Steering steering) {
-  // As the server will read it.
+  // The server reads -128 as -127, so the prediction must too.
   const auto axis = [](std::int8_t value) { return std::max<std::int8_t>(value, -INT8_MAX); };
   steering = {axis(steering.move_x), axis(steering.move_y), steering.jump};
   if (!playing() || !predictor_.step(mirrored_world(), steering)) return;
-  // A stick or a mouse changes the direction at every tick, so only these cannot wait for two more.
+  // A stick or a mouse changes the direction at every tick, so only a start, a stop or a jump
+  // is sent at once. Other inputs wait until there are kInputsPerMessage.
   const auto moves = [](Steering each) { return each.move_x != 0 || each.move_y != 0; };
   inputs_are_urgent_ = inputs_are_urgent_ || steering.jump != last_steering_.jump ||
                        moves(steering) != moves(last_steering_);
@@ -93,7 +96,7 @@ void ClientSession::steer(Steering steering) {
 }
 
 Status ClientSession::reconcile(const message::PlayerState& state, Clock::time_point now) {
-  // It has overtaken the catalog. The stream will bring it again.
+  // A state in a datagram can overtake the catalog. The stream will bring it again.
   if (!replica_.joined()) return Ok{};
   const auto& [kind, map, position, velocity] = state.motion;
   const MapSpec* spec = replica_.world().find_map(map);
@@ -181,28 +184,28 @@ bool ClientSession::accept_plaintext() {
 void ClientSession::enter(message::Welcome welcome) {
   if (resumption_) {
     resumption_.reset();
-    ++(journey_ ? transfers_ : resumes_);
+    ++(transfer_ ? transfers_ : resumes_);
     entity_data_.clear();
     replica_.restart();
     clock_ = {};
     interpolator_ = {};
     interpolated_tick_.reset();
   }
-  if (journey_) {
-    home_ = std::move(journey_->to);
-    journey_.reset();
+  if (transfer_) {
+    current_server_ = std::move(transfer_->to);
+    transfer_.reset();
   }
   if (welcome.guest_key.empty())
     welcome.guest_key = welcome_ ? welcome_->guest_key : options_.guest_key;
-  if (options_.use_udp) udp_.emplace(welcome.udp, DatagramChannel::End::kClient);
+  if (options_.use_udp) udp_.emplace(cipher_, welcome.udp, DatagramChannel::End::kClient);
   welcome_ = std::move(welcome);
 }
 
 void ClientSession::lose_connection(message::Goodbye cause) {
   if (goodbye_) return;
-  if (journey_) {
-    // Until it starts, this is the end of the old connection.
-    if (journey_->deadline) turn_back(std::move(cause));
+  if (transfer_) {
+    // Before the new connection is asked for, this is only the old one closing.
+    if (transfer_->deadline) abandon_transfer(std::move(cause));
     return;
   }
   // The server may still be counting the old connection.
@@ -250,7 +253,7 @@ ClientSession::Output ClientSession::try_to_resume(Resumption& resumption, Clock
   if (step != Resumption::Step::kConnect || !welcome_) return {};
   reader_ = FrameReader();
   send(message::Hello{.resume_key = welcome_->resume_key});
-  return {.stream = writer_.take(), .reconnect = true, .address = home_.address};
+  return {.stream = writer_.take(), .reconnect = true, .address = current_server_.address};
 }
 
 void ClientSession::end(GoodbyeReason reason, std::string text) {
@@ -273,8 +276,7 @@ void ClientSession::receive_stream(ByteView bytes, Clock::time_point now) {
     if (!next) return end(GoodbyeReason::kMalformed, next.error().message);
     const std::optional<Message>& message = *next;
     if (!message) return;
-    const Status received = receive(*message, now, false);
-    if (!received) end(GoodbyeReason::kMalformed, received.error().message);
+    receive(*message, now, false);
   }
 }
 
@@ -285,15 +287,25 @@ void ClientSession::receive_datagram(ByteView bytes, Clock::time_point now) {
   last_heard_ = now;
   for (ByteView rest = opened->payload; !rest.empty() && !goodbye_;) {
     const Result<Message> message = read_message(rest);
-    // A datagram can overtake the catalog. It goes unacknowledged, so its news will come again.
-    if (message && message->carries_world() && !replica_.joined()) continue;
-    const Status received = message ? receive(*message, now, true) : message.error();
-    if (!received) end(GoodbyeReason::kMalformed, received.error().message);
+    if (!message) return end(GoodbyeReason::kMalformed, message.error().message);
+    receive(*message, now, true);
   }
 }
 
-Status ClientSession::receive(const Message& message, Clock::time_point now, bool by_udp) {
-  if (message.carries_world()) return replica_.receive(message);
+void ClientSession::receive(const Message& message, Clock::time_point now, bool by_udp) {
+  if (is_known_type(message.type)) {
+    const Status handled = handle(message, now, by_udp);
+    if (!handled) end(GoodbyeReason::kMalformed, handled.error().message);
+  } else if (const Status skipped = check_skippable(message.type, "client"); !skipped) {
+    end(GoodbyeReason::kWrongVersion, skipped.error().message);
+  }
+}
+
+Status ClientSession::handle(const Message& message, Clock::time_point now, bool by_udp) {
+  if (message.carries_world()) {
+    // A datagram can overtake the catalog. It goes unacknowledged, so the server sends it again.
+    return by_udp && !replica_.joined() ? Status(Ok{}) : replica_.receive(message);
+  }
   Result<SessionMessage> decoded = decode_session_message(message);
   if (!decoded) return decoded.error();
   if (const auto* state = std::get_if<message::PlayerState>(&*decoded)) {
@@ -309,7 +321,7 @@ Status ClientSession::receive(const Message& message, Clock::time_point now, boo
   clock_.hear(pong->tick, round_trip, now);
   if (by_udp) {
     last_udp_pong_ = now;
-    // The server waits to be told.
+    // The server uses UDP only after a ping says that pongs arrive, so send one now.
     if (!std::exchange(udp_works_, true)) next_udp_ping_ = last_progress_ = now;
   }
   return Ok{};
@@ -322,7 +334,7 @@ Status ClientSession::receive_in_order(SessionMessage& message) {
   } else if (auto* welcome = std::get_if<message::Welcome>(&message); welcome && !playing()) {
     enter(std::move(*welcome));
   } else if (auto* transfer = std::get_if<message::Transfer>(&message)) {
-    set_out(std::move(*transfer));
+    begin_transfer(std::move(*transfer));
   } else if (auto* result = std::get_if<message::EditResult>(&message)) {
     unanswered_edits_.erase(result->number);
     edit_results_.push_back(std::move(*result));
@@ -359,7 +371,7 @@ ClientSession::Output ClientSession::take_output(Clock::time_point now) {
 
 ClientSession::Output ClientSession::compose(Clock::time_point now) {
   check_silence(now);
-  if (journey_ && !goodbye_) return travel(*journey_, now);
+  if (transfer_ && !goodbye_) return continue_transfer(*transfer_, now);
   if (resumption_ && !goodbye_) return try_to_resume(*resumption_, now);
   choose_transport(now);
   if (!playing()) return {writer_.take()};
@@ -383,12 +395,12 @@ void ClientSession::choose_transport(Clock::time_point now) {
   if (udp_ && !udp_->can_seal()) udp_.reset();
   if (predictor_.pending() <= unsent_inputs_) last_progress_ = now;
   if (!udp_works_) return;
-  const bool stuck = now - last_progress_ > kInputPatience + round_trip_.value_or(microseconds{});
-  if (!udp_ || stuck || now - last_udp_pong_ > kPongPatience) {
+  const bool stuck = now - last_progress_ > kInputTimeout + round_trip_.value_or(microseconds{});
+  if (!udp_ || stuck || now - last_udp_pong_ > kPongTimeout) {
     udp_works_ = false;
     next_stream_ping_ = now;
   } else if (now - last_udp_pong_ > kPongOverdue) {
-    next_udp_ping_ = std::min(next_udp_ping_, now + kHurriedPingInterval);
+    next_udp_ping_ = std::min(next_udp_ping_, now + kFastPingInterval);
   }
 }
 

@@ -22,6 +22,13 @@
 
 namespace cindertide {
 
+// The library code that the core does not link, and so is given by the program around it.
+struct ClientCodecs {
+  Decompress decompress = nullptr;
+  // Only needed with `use_udp`.
+  DatagramCipher cipher;
+};
+
 struct ClientOptions {
   // The server names a player who has none.
   std::string name;
@@ -37,7 +44,7 @@ struct ClientOptions {
   bool allow_plaintext = false;
   // Whether a connection that drops is replaced, with the same player.
   bool resume = true;
-  // Any will do. Tests start just below the wrap.
+  // The number of the first input. Any value works, and tests start just below 2^32.
   InputNumber first_input{};
 };
 
@@ -45,7 +52,7 @@ struct ClientOptions {
 struct Audit {
   bool finished = false;
   std::size_t columns_compared = 0;
-  // The first that was found.
+  // The first difference that was found.
   std::optional<std::string> difference;
 
   bool in_sync() const { return finished && columns_compared > 0 && !difference; }
@@ -54,7 +61,7 @@ struct Audit {
 class ClientSession {
  public:
   using Clock = std::chrono::steady_clock;
-  // Of chat, and of game messages. Past this, the oldest that has not been taken is dropped.
+  // The most chat lines, and game messages, that wait to be taken. Past it the oldest is dropped.
   static constexpr std::size_t kMaxUntaken = 4096;
   // Bytes, without those of TLS, TCP, UDP and IP.
   struct Traffic {
@@ -71,7 +78,7 @@ class ClientSession {
     std::string address;
   };
 
-  ClientSession(ClientOptions options, Clock::time_point now);
+  ClientSession(ClientCodecs codecs, ClientOptions options, Clock::time_point now);
 
   // Set once the player has joined, and replaced at each resume.
   const std::optional<message::Welcome>& welcome() const { return welcome_; }
@@ -85,7 +92,7 @@ class ClientSession {
   // How often the player has arrived on another server. On the way there it is resuming().
   std::uint64_t transfers() const { return transfers_; }
   // That server's name. It is empty before the first transfer, and is not escaped.
-  const std::string& server() const { return home_.server; }
+  const std::string& server() const { return current_server_.server; }
   Replica& replica() { return replica_; }
   const Replica& replica() const { return replica_; }
   // Predicted up to the last steer(). Without a mirror of the world, as the server last gave it.
@@ -94,7 +101,7 @@ class ClientSession {
   std::vector<Body> others(Clock::time_point now);
   // The tick that the server is at, with its fraction. Nothing before the first pong.
   std::optional<double> server_tick(Clock::time_point now) const { return clock_.tick_at(now); }
-  // How often the server's word on the body has differed from the prediction.
+  // How often the server's state of the body has differed from the prediction.
   std::uint64_t mispredictions() const { return predictor_.mispredictions(); }
   // Whether datagrams are passing both ways.
   bool uses_udp() const { return udp_works_; }
@@ -103,10 +110,10 @@ class ClientSession {
 
   // One input: call it 60 times a second. It does nothing unless playing.
   void steer(Steering steering);
-  // Its result will bear this number. Nothing unless playing.
+  // Returns the number that the edit's result will have, or nothing unless playing.
   std::optional<EditNumber> edit(Edit edit);
   std::vector<message::EditResult> take_edit_results();
-  // These two fail unless playing, and on what is too long.
+  // say() and send_game_message() fail if the session is not playing, or the content is too long.
   Status say(std::string text);
   Status send_game_message(message::GameMessage message);
   std::deque<message::Chat> take_chat();
@@ -129,14 +136,16 @@ class ClientSession {
   Output take_output(Clock::time_point now);
 
  private:
-  // The way to another server.
-  struct Journey {
+  // A move to another server, from its Transfer message until that server sends Welcome.
+  struct PendingTransfer {
     message::Transfer to;
     // Set once the connection has been asked for.
     std::optional<Clock::time_point> deadline;
   };
 
-  Status receive(const Message& message, Clock::time_point now, bool by_udp);
+  // Ends the session if the message is refused.
+  void receive(const Message& message, Clock::time_point now, bool by_udp);
+  Status handle(const Message& message, Clock::time_point now, bool by_udp);
   Status receive_in_order(SessionMessage& message);
   Status reconcile(const message::PlayerState& state, Clock::time_point now);
   const World* mirrored_world() const;
@@ -153,15 +162,16 @@ class ClientSession {
     return (options_.resume || resumption_) && welcome_ && welcome_->resume_seconds > 0;
   }
   bool is_listening() const;
-  void set_out(message::Transfer transfer);
-  Output travel(Journey& journey, Clock::time_point now);
-  void turn_back(message::Goodbye cause);
+  void begin_transfer(message::Transfer transfer);
+  Output continue_transfer(PendingTransfer& pending, Clock::time_point now);
+  void abandon_transfer(message::Goodbye cause);
   void check_silence(Clock::time_point now);
   Output try_to_resume(Resumption& resumption, Clock::time_point now);
   void send(const SessionMessage& message);
   void add_pings(Bytes& payload, Clock::time_point now);
   std::vector<Message> take_latest(Clock::time_point now);
 
+  DatagramCipher cipher_;
   ClientOptions options_;
   Replica replica_;
   FrameReader reader_;
@@ -172,11 +182,11 @@ class ClientSession {
   Clock::time_point last_heard_on_stream_;
   std::optional<Resumption> resumption_;
   std::uint64_t resumes_ = 0;
-  // There is a resumption while there is a journey.
-  std::optional<Journey> journey_;
+  // While this is set, so is resumption_, in case the client must go back.
+  std::optional<PendingTransfer> transfer_;
   int hops_ = 0;
   // The transfer that led to the last server that sent a Welcome.
-  message::Transfer home_;
+  message::Transfer current_server_;
   std::uint64_t transfers_ = 0;
 
   std::optional<DatagramChannel> udp_;

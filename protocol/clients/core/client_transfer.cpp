@@ -1,4 +1,4 @@
-// How a ClientSession follows a Transfer to another server, and turns back if that fails.
+// How a ClientSession follows a Transfer to another server, and goes back if that fails.
 #include <utility>
 
 #include "protocol/clients/core/client_session.h"
@@ -7,40 +7,42 @@ namespace cindertide {
 namespace {
 
 constexpr int kMaxHops = 8;
-constexpr std::chrono::seconds kJourneyPatience{10};
+constexpr std::chrono::seconds kTransferTimeout{10};
 
 }  // namespace
 
 bool ClientSession::is_listening() const {
   if (goodbye_) return false;
-  if (journey_) return journey_->deadline.has_value();
+  if (transfer_) return transfer_->deadline.has_value();
   return !resumption_ || resumption_->is_trying();
 }
 
-void ClientSession::set_out(message::Transfer transfer) {
+void ClientSession::begin_transfer(message::Transfer transfer) {
   if (!resumption_) {
     suspend({GoodbyeReason::kTransferred,
              "neither " + transfer.server + " nor the server before it took the player"});
   }
-  hops_ = journey_ ? hops_ + 1 : 1;
-  journey_ = Journey{std::move(transfer)};
-  if (hops_ > kMaxHops) turn_back({GoodbyeReason::kTransferred, "too many transfers in a row"});
+  hops_ = transfer_ ? hops_ + 1 : 1;
+  transfer_ = PendingTransfer{std::move(transfer)};
+  if (hops_ > kMaxHops)
+    abandon_transfer({GoodbyeReason::kTransferred, "too many transfers in a row"});
 }
 
-ClientSession::Output ClientSession::travel(Journey& journey, Clock::time_point now) {
-  if (journey.deadline) {
-    if (now > *journey.deadline) turn_back({GoodbyeReason::kSilent, "no answer came"});
+ClientSession::Output ClientSession::continue_transfer(PendingTransfer& pending,
+                                                       Clock::time_point now) {
+  if (pending.deadline) {
+    if (now > *pending.deadline) abandon_transfer({GoodbyeReason::kSilent, "no answer came"});
     return {};
   }
-  journey.deadline = now + kJourneyPatience;
+  pending.deadline = now + kTransferTimeout;
   reader_ = FrameReader();
-  send(message::Hello{.ticket = journey.to.ticket});
-  return {.stream = writer_.take(), .reconnect = true, .address = journey.to.address};
+  send(message::Hello{.ticket = pending.to.ticket});
+  return {.stream = writer_.take(), .reconnect = true, .address = pending.to.address};
 }
 
-void ClientSession::turn_back(message::Goodbye cause) {
-  if (journey_) cause.text = "the transfer to " + journey_->to.server + " failed: " + cause.text;
-  journey_.reset();
+void ClientSession::abandon_transfer(message::Goodbye cause) {
+  if (transfer_) cause.text = "the transfer to " + transfer_->to.server + " failed: " + cause.text;
+  transfer_.reset();
   if (resumption_ && can_resume()) return resumption_->attempt_failed();
   goodbye_ = std::move(cause);
 }

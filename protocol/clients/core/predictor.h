@@ -1,4 +1,4 @@
-// The client's own body, moved at once by each input and corrected by the server's word.
+// The client's own body, moved at once by each input and corrected by the server's states.
 #pragma once
 
 #include <cstdint>
@@ -12,12 +12,12 @@ namespace cindertide {
 
 class Predictor {
  public:
-  // Past this many unconfirmed inputs, the server has long stopped waiting, and so the player does.
+  // With this many inputs unconfirmed, the player stops moving until the server answers.
   static constexpr std::size_t kMaxPending = 4 * kTicksPerSecond;
 
   explicit Predictor(InputNumber first) : next_(first) {}
 
-  // Both take a null world from a client that holds none, and then only count inputs. This one is
+  // step() and reconcile() only count inputs if the world is null. step() returns
   // false for an input that would change nothing, which gets no number and need not be sent.
   bool step(const World* world, Steering steering);
   // Ignores a state that is not the newest. Its map and kind must be in the world.
@@ -27,7 +27,7 @@ class Predictor {
 
   // After the newest input. Nothing until the server has given a state.
   const std::optional<message::Motion>& motion() const { return motion_; }
-  // The newest that the server has not confirmed, as many as one message holds.
+  // The newest inputs that the server has not confirmed, as many as one message holds.
   message::Inputs unconfirmed() const;
   std::size_t pending() const { return pending_.size(); }
   std::optional<InputNumber> newest() const { return newest_; }
@@ -41,7 +41,8 @@ class Predictor {
   void record(Steering steering);
 
   std::deque<Steering> pending_;
-  // The motion after each of those. It is apart, since every datagram reads all of the above.
+  // The motion after each pending input. It is kept apart so that reading the inputs, which every
+  // datagram does, touches less memory.
   std::deque<std::optional<message::Motion>> outcomes_;
   InputNumber next_;
   std::optional<InputNumber> newest_;

@@ -5,16 +5,21 @@
 #include "protocol/clients/core/replica_entities.h"
 #include "protocol/clients/core/replica_world.h"
 #include "protocol/wire/frame.h"
+#include "protocol/wire/versions.h"
 #include "protocol/wire/world_info.h"
 
 namespace cindertide {
 
 class Replica::State {
  public:
-  explicit State(const ReplicaSettings& settings)
-      : mirror(World({}, {}), settings), entities(settings.max_entities), settings_(settings) {}
+  State(Decompress decompressor, const ReplicaSettings& settings)
+      : mirror(World({}, {}), decompressor, settings),
+        entities(settings.max_entities),
+        decompress_(decompressor),
+        settings_(settings) {}
 
   Status receive(const Message& message) {
+    if (!is_known_type(message.type)) return check_skippable(message.type, "client");
     const auto type = static_cast<WorldMessage>(message.type);
     if (type == WorldMessage::kWorldInfo) return join(message);
     if (type == WorldMessage::kEntitySnapshot) return receive_entities(message);
@@ -23,7 +28,7 @@ class Replica::State {
         type == WorldMessage::kExplosion || type == WorldMessage::kEntityDamaged;
     if (!settings_.mirror_world && !is_for_show) return Ok{};
 
-    Result<DecodedUpdate> decoded = decode_update(message, mirror.world());
+    Result<DecodedUpdate> decoded = decode_update(message, mirror.world(), decompress_);
     if (!decoded) return decoded.error();
     return apply(*std::move(decoded));
   }
@@ -38,7 +43,7 @@ class Replica::State {
 
   std::unique_ptr<State> successor() {
     std::ignore = apply({update::ViewReset{}});
-    auto next = std::make_unique<State>(settings_);
+    auto next = std::make_unique<State>(decompress_, settings_);
     next->listener = std::move(listener);
     next->earlier_repairs = earlier_repairs + mirror.repairs();
     return next;
@@ -57,7 +62,7 @@ class Replica::State {
     if (joined) return Error{"the catalog came twice"};
     Result<World> world = decode_world_info(message);
     if (!world) return world.error();
-    mirror = ReplicaWorld(*std::move(world), settings_);
+    mirror = ReplicaWorld(*std::move(world), decompress_, settings_);
     joined = true;
     return Ok{};
   }
@@ -71,10 +76,12 @@ class Replica::State {
     return entities.apply(*snapshot, mirror.world());
   }
 
+  Decompress decompress_;
   ReplicaSettings settings_;
 };
 
-Replica::Replica(ReplicaSettings settings) : state_(std::make_unique<State>(settings)) {}
+Replica::Replica(Decompress decompressor, ReplicaSettings settings)
+    : state_(std::make_unique<State>(decompressor, settings)) {}
 Replica::~Replica() = default;
 Replica::Replica(Replica&&) noexcept = default;
 Replica& Replica::operator=(Replica&&) noexcept = default;

@@ -16,7 +16,8 @@
 
 namespace cindertide {
 
-// What a game may want to show or sound. Each is told after the replica has changed.
+// Events for a game to draw or play a sound for. Each is emitted after the replica has changed.
+// Their causes may have values that only a newer server knows.
 namespace seen {
 
 struct ColumnArrived {
@@ -62,15 +63,15 @@ using ReplicaEvent =
                  seen::FireEnded, seen::Reacted, seen::Exploded, seen::Damaged>;
 
 struct ReplicaSettings {
-  // Without it no column is decoded or held, and only the catalog, maps and entities are kept.
+  // If false, no column is decoded or held, and only the catalog, maps and entities are kept.
   bool mirror_world = true;
   // A server that sends more than these is refused.
   std::size_t max_columns = 65536;
-  // Of the held blocks, slopes and fluid. The message after the one that passes it is refused.
+  // Counts held blocks, slopes and fluid. Once it is exceeded, the next message is refused.
   std::size_t max_world_bytes = std::size_t{1} << 31U;
   std::size_t max_fires = std::size_t{1} << 20U;
   std::size_t max_entities = std::size_t{1} << 20U;
-  // Without it snapshots are acknowledged unread, and no entity is held.
+  // If false, snapshots are acknowledged unread, and no entity is held.
   bool mirror_entities = true;
 };
 
@@ -78,12 +79,13 @@ class Replica {
  public:
   using Listener = std::function<void(const ReplicaEvent&)>;
 
-  explicit Replica(ReplicaSettings settings = {});
+  explicit Replica(Decompress decompressor, ReplicaSettings settings = {});
   ~Replica();
   Replica(Replica&&) noexcept;
   Replica& operator=(Replica&&) noexcept;
 
   // Takes one message, from the stream or a datagram, and ignores types that are not the world's.
+  // It skips an unknown type, unless that is needed to stay in sync.
   // A message that fails changes nothing, but the stream that it came in is no longer of use.
   Status receive(const Message& message);
   // Takes bytes of the stream, cut anywhere, and receives each message in them.

@@ -4,7 +4,6 @@
 
 #include "protocol/wire/cells.h"
 #include "protocol/wire/column_hash.h"
-#include "protocol/wire/compress.h"
 
 namespace cindertide {
 namespace {
@@ -38,7 +37,7 @@ Status ReplicaWorld::apply(DecodedUpdate decoded) {
     }
   }
   Status status = std::visit([&](auto& update) { return on(std::move(update)); }, decoded.update);
-  if (decoded.column) weigh(*decoded.column);
+  if (decoded.column) recount_bytes(*decoded.column);
   return status;
 }
 
@@ -135,7 +134,7 @@ Status ReplicaWorld::on(const update::SlopeSet& update) {
 
 Status ReplicaWorld::on(const update::FluidUpdate& update) {
   const Result<Bytes> bytes =
-      update.packed.empty() ? Bytes(kChunkCells) : decompress(update.packed, kChunkCells);
+      update.packed.empty() ? Bytes(kChunkCells) : decompress_(update.packed, kChunkCells);
   if (!bytes) return bytes.error();
   Chunk& chunk = *world_.find_chunk(update.chunk);
   Status status = write_fluid(chunk, *bytes, update.whole, world_.catalog());
@@ -210,11 +209,11 @@ void ReplicaWorld::drop(ColumnAddress column) {
     vetoed_.erase(chunk.address);
   }
   std::erase(drifted_, column);
-  weigh(column);
+  recount_bytes(column);
   events_.emplace_back(seen::ColumnLeft{column});
 }
 
-void ReplicaWorld::weigh(ColumnAddress address) {
+void ReplicaWorld::recount_bytes(ColumnAddress address) {
   const Column* column = world_.find_column(address);
   const std::size_t bytes = column == nullptr ? 0 : bytes_of(*column);
   world_bytes_ += bytes - std::exchange(column_bytes_[address], bytes);

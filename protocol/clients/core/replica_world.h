@@ -14,8 +14,8 @@ namespace cindertide {
 
 class ReplicaWorld {
  public:
-  ReplicaWorld(World world, const ReplicaSettings& settings)
-      : settings_(settings), world_(std::move(world)) {}
+  ReplicaWorld(World world, Decompress decompressor, const ReplicaSettings& settings)
+      : decompress_(decompressor), settings_(settings), world_(std::move(world)) {}
 
   // A failure changes nothing.
   Status apply(DecodedUpdate decoded);
@@ -48,12 +48,13 @@ class ReplicaWorld {
 
   Status declare(std::span<const FireHeader> fires, BlockPos origin = {});
   void drop(ColumnAddress column);
-  void weigh(ColumnAddress address);
+  void recount_bytes(ColumnAddress address);
 
+  Decompress decompress_;
   ReplicaSettings settings_;
   World world_;
   FireField fires_;
-  // For the next FireTick.
+  // Cells that the next FireTick must not light.
   std::map<ChunkAddress, CellBits> vetoed_;
   HashMap<ColumnAddress, std::size_t> column_bytes_;
   std::size_t world_bytes_ = 0;

@@ -27,7 +27,7 @@ class Resumption {
   Step next(Clock::time_point now) {
     if (!deadline_) {
       deadline_ = now + window_;
-    } else if (now - attempted_ < (trying_ ? kAttemptPatience : pause_)) {
+    } else if (now - attempted_ < (trying_ ? kAttemptTimeout : pause_)) {
       return Step::kWait;
     }
     if (now >= *deadline_) return Step::kGiveUp;
@@ -40,7 +40,7 @@ class Resumption {
  private:
   static constexpr std::chrono::milliseconds kFirstPause{250};
   static constexpr std::chrono::milliseconds kLongestPause{2000};
-  static constexpr std::chrono::milliseconds kAttemptPatience{5000};
+  static constexpr std::chrono::milliseconds kAttemptTimeout{5000};
 
   message::Goodbye cause_;
   std::chrono::seconds window_;

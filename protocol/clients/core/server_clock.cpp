@@ -41,7 +41,8 @@ void ServerClock::hear(std::uint32_t tick, Clock::duration round_trip, Clock::ti
   if (samples_.size() == kSamples) samples_.pop_front();
   samples_.push_back(
       {static_cast<double>(last_tick_) + (trip / 2) - in_ticks(now.time_since_epoch()), trip});
-  // The quickest trip had the least room to be lopsided. Of equals, the newest counts.
+  // The shortest round trip gives the best estimate, as its two halves differ least. Ties go to the
+  // newest sample.
   const Sample best =
       *std::ranges::min_element(samples_.rbegin(), samples_.rend(), {}, &Sample::round_trip_ticks);
   const double delay =

@@ -19,7 +19,7 @@ class ServerClock {
   std::optional<double> tick_at(Clock::time_point now) const;
   // Those low 32 bits as the nearest tick of this clock.
   double widen(std::uint32_t tick) const;
-  // How many ticks old news from the server usually is, at worst, when it comes.
+  // The usual worst delay of the server's messages, in ticks.
   double delay_ticks(Clock::time_point now) const { return delay_.at(now); }
 
  private:

@@ -17,7 +17,7 @@ using asio::ip::udp;
 using Clock = ClientSession::Clock;
 using Kind = DelayLine::Kind;
 
-constexpr std::chrono::seconds kGoodbyePatience{1};
+constexpr std::chrono::seconds kGoodbyeTimeout{1};
 constexpr std::chrono::milliseconds kGoodbyePoll{5};
 
 struct HostAndPort {
@@ -101,13 +101,13 @@ class ServerConnection : public std::enable_shared_from_this<ServerConnection> {
       if (!impairment_->up.empty()) return true;
     }
     if (!session_->goodbye()) return true;
-    close_by_ = std::min(close_by_, now + kGoodbyePatience);
+    close_by_ = std::min(close_by_, now + kGoodbyeTimeout);
     if (connected_ && now < close_by_) return true;
     close();
     return false;
   }
 
-  // The session hears no more of it.
+  // Closes the connection without telling the session.
   void close() {
     closed_ = true;
     std::error_code ignored;
@@ -294,7 +294,8 @@ Result<std::shared_ptr<ClientSession>> ClientNetwork::connect(
           .resolve(parts->host, std::to_string(parts->port), tcp::resolver::numeric_service, error);
   if (error) return Error{"cannot find the host: " + error.message()};
   const bool wants_udp = options.use_udp;
-  const auto session = std::make_shared<ClientSession>(std::move(options), Clock::now());
+  const auto session =
+      std::make_shared<ClientSession>(native_codecs(), std::move(options), Clock::now());
   state_->routes.push_back({session, wants_udp, parts->host, endpoints, tls, state_->bad_network});
   if (state_->bad_network) ++state_->bad_network->seed;
   state_->routes.back().dial(state_->context);

@@ -7,9 +7,14 @@
 
 #include "protocol/clients/core/client_session.h"
 #include "protocol/clients/native/delay_line.h"
+#include "protocol/compression/compress.h"
+#include "protocol/crypto/cipher.h"
 #include "protocol/crypto/tls.h"
 
 namespace cindertide {
+
+// zstd and OpenSSL.
+inline ClientCodecs native_codecs() { return {decompress, kChaCha20Poly1305}; }
 
 class ClientNetwork {
  public:

@@ -90,11 +90,13 @@ void Link::drained(std::size_t bytes, Tick now) {
   last_progress_ = now;
 }
 
-void Link::open_udp(const UdpKeys& keys) { udp_.emplace(keys, DatagramChannel::End::kServer); }
+void Link::open_udp(const UdpKeys& keys) {
+  udp_.emplace(kChaCha20Poly1305, keys, DatagramChannel::End::kServer);
+}
 
 bool Link::uses_udp(Tick now) const {
   return hears_udp_ && udp_ && udp_->can_seal() && last_datagram_ &&
-         now - *last_datagram_ <= kUdpPatience.count() * kTicksPerSecond;
+         now - *last_datagram_ <= kUdpTimeout.count() * kTicksPerSecond;
 }
 
 void Link::send_datagrams(const std::vector<Message>& messages, Outbound& out) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "protocol/crypto/cipher.h"
 #include "protocol/wire/frame.h"
 #include "protocol/wire/session_messages.h"
 #include "server/play/login/connection.h"

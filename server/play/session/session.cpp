@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protocol/wire/audit.h"
+#include "protocol/wire/versions.h"
 #include "server/base/names.h"
 #include "server/base/text.h"
 #include "server/world/game/addresses.h"
@@ -65,7 +66,10 @@ void Session::excuse(std::chrono::steady_clock::duration stall) {
 void Session::handle(const Message& message, Moment now, Outbound* udp_replies) {
   if (link_.ending() || (player_ && context_.game.roster().is_dismissed(player_->entity()))) return;
   Status handled = Ok{};
-  if (player_ && message.carries_world()) {
+  if (!is_known_type(message.type)) {
+    const Status skipped = check_skippable(message.type, "server");
+    if (!skipped) link_.end(GoodbyeReason::kWrongVersion, skipped.error().message);
+  } else if (player_ && message.carries_world()) {
     handled = context_.game.replicator().receive(viewer(), message);
   } else if (Result<SessionMessage> decoded = decode_session_message(message); !decoded) {
     handled = decoded.error();
@@ -81,10 +85,8 @@ bool Session::greet(const SessionMessage& message) {
   const auto* hello = std::get_if<message::Hello>(&message);
   if (hello == nullptr || hello_) return false;
   const std::string_view name = trimmed(hello->name);
-  if (hello->version != kProtocolVersion) {
-    link_.end(GoodbyeReason::kWrongVersion,
-              "the server speaks protocol version " + std::to_string(kProtocolVersion) +
-                  ", and the client version " + std::to_string(hello->version));
+  if (const Status version = check_client_version(hello->version); !version) {
+    link_.end(GoodbyeReason::kWrongVersion, version.error().message);
   } else if (std::optional<std::string> fault = fault_in_name(name)) {
     link_.end(GoodbyeReason::kBadName, *std::move(fault));
   } else {
@@ -113,7 +115,12 @@ bool Session::play(Player& player, SessionMessage& message, Moment now, Outbound
   }
   if (udp_replies != nullptr) return false;
   if (auto* request = std::get_if<message::EditRequest>(&message)) {
-    player.add_edit(std::move(*request), now);
+    if (raw(request->edit.action) < kEditActions) {
+      player.add_edit(std::move(*request), now);
+    } else {
+      send(message::EditResult{request->number, EditVerdict::kForbidden,
+                               "this server does not know that action"});
+    }
     return true;
   }
   if (const auto* chat = std::get_if<message::Chat>(&message)) {

@@ -1,7 +1,7 @@
 #include "server/world/replication/chunk_encoding.h"
 
+#include "protocol/compression/compress.h"
 #include "protocol/wire/cells.h"
-#include "protocol/wire/compress.h"
 
 namespace cindertide {
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "protocol/compression/compress.h"
 #include "protocol/wire/column_hash.h"
 #include "sim/core/topology.h"
 
@@ -107,7 +108,7 @@ void EventRouter::on(const event::ChunkPainted& event) {
   if (column == nullptr) return;
   update::ChunkPainted painted{{}, patch};
   for (const Substance& entry : event.stamp->palette) painted.palette.push_back(entry.block);
-  tell_change(*column, encode(painted));
+  tell_change(*column, encode(painted, compress));
 }
 
 void EventRouter::on(const event::BlocksReacted& event) {

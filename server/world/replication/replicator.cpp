@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "protocol/compression/compress.h"
 #include "protocol/wire/world_info.h"
 #include "server/world/replication/column_streamer.h"
 #include "server/world/replication/damage_reporter.h"
@@ -47,7 +48,7 @@ class Replicator::State {
       return ack ? client.entities.acknowledge(*ack) : ack.error();
     }
     if (message.type != raw(WorldMessage::kRepairRequest)) return Error{"no client may send it"};
-    const Result<DecodedUpdate> request = decode_update(message, simulation.world());
+    const Result<DecodedUpdate> request = decode_update(message, simulation.world(), decompress);
     if (!request) return request.error();
     repair(client.viewer, std::get<update::RepairRequest>(request->update).column);
     return Ok{};

@@ -1,1 +1,1 @@
-cindertide_test(protocol_wire)
+cindertide_test(protocol_crypto protocol_wire)

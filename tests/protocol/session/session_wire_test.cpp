@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "protocol/crypto/cipher.h"
 #include "protocol/wire/session_messages.h"
 
 namespace cindertide {
@@ -65,8 +66,6 @@ TEST(SessionMessages, ValuesOutOfRangeAreRefusedByName) {
   };
   const message::Inputs many{{}, std::vector<Steering>(kMaxInputsPerMessage + 1)};
   EXPECT_THAT(failure(encode_session_message(many)), HasSubstr("more than 64"));
-  EXPECT_THAT(failure(encode_session_message(message::EditRequest{.edit = {EditAction{9}}})),
-              HasSubstr("unknown action 9"));
   EXPECT_THAT(failure({0x7f, {}}), HasSubstr("0x7f is of no known type"));
   EXPECT_THAT(failure({0x08, {}}), HasSubstr("0x08 is of no known type"));
   EXPECT_THAT(failure({0x40, {}}), HasSubstr("malformed"));
@@ -87,8 +86,8 @@ RC_GTEST_PROP(SessionMessages, ADamagedOneFailsOrIsAValidOneOfItsType, ()) {
 
 struct Datagrams : testing::Test {
   UdpKeys keys = random_udp_keys();
-  DatagramChannel client{keys, End::kClient};
-  DatagramChannel server{keys, End::kServer};
+  DatagramChannel client{kChaCha20Poly1305, keys, End::kClient};
+  DatagramChannel server{kChaCha20Poly1305, keys, End::kServer};
 };
 
 TEST_F(Datagrams, OpenOnceAndOnlyAtTheOtherEndOfTheirConnection) {
@@ -96,7 +95,7 @@ TEST_F(Datagrams, OpenOnceAndOnlyAtTheOtherEndOfTheirConnection) {
   EXPECT_FALSE(client.open(sealed));
   UdpKeys other = random_udp_keys();
   other.token = keys.token;
-  EXPECT_FALSE(DatagramChannel(other, End::kServer).open(sealed));
+  EXPECT_FALSE(DatagramChannel(kChaCha20Poly1305, other, End::kServer).open(sealed));
   EXPECT_EQ(server.open(sealed).value_or(DatagramChannel::Opened{}).payload, kPayload);
   EXPECT_FALSE(server.open(sealed));
 }
@@ -129,7 +128,7 @@ TEST_F(Datagrams, ALateOneOpensButIsNotTheNewest) {
 }
 
 TEST_F(Datagrams, TheCounterEndsRatherThanWraps) {
-  DatagramChannel old(keys, End::kClient, UINT64_MAX - 2);
+  DatagramChannel old(kChaCha20Poly1305, keys, End::kClient, UINT64_MAX - 2);
   EXPECT_TRUE(server.open(old.seal(kPayload)));
   EXPECT_TRUE(server.open(old.seal(kPayload)));
   EXPECT_FALSE(old.can_seal());
@@ -139,7 +138,7 @@ TEST_F(Datagrams, TheCounterEndsRatherThanWraps) {
 TEST(Datagram, MatchesTheDocumentedExample) {
   UdpKeys keys{.token = {1, 2, 3, 4, 5, 6, 7, 8}};
   keys.to_server.fill(0x42);
-  EXPECT_EQ(DatagramChannel(keys, End::kClient, 5).seal(kPayload),
+  EXPECT_EQ(DatagramChannel(kChaCha20Poly1305, keys, End::kClient, 5).seal(kPayload),
             (Bytes{0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x07, 0x08, 0x00, 0x00, 0x00, 0x00, 0x00,
                    0x00, 0x00, 0x05, 0x87, 0x18, 0xb3, 0x43, 0x05, 0xd7, 0x3c, 0x84, 0x88, 0xe0,
                    0x5b, 0x07, 0x78, 0x00, 0x21, 0x7b, 0xd8, 0xaf, 0x84, 0x9a, 0x50}));

@@ -1,2 +1,2 @@
 find_package(nlohmann_json REQUIRED)
-cindertide_test(protocol_wire test_support nlohmann_json::nlohmann_json)
+cindertide_test(protocol_compression protocol_wire test_support nlohmann_json::nlohmann_json)

@@ -3,8 +3,8 @@
 
 #include <random>
 
+#include "protocol/compression/compress.h"
 #include "protocol/wire/cells.h"
-#include "protocol/wire/compress.h"
 #include "protocol/wire/entities.h"
 #include "protocol/wire/frame.h"
 #include "protocol/wire/update.h"

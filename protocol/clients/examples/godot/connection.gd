@@ -1,5 +1,5 @@
 # A session over WebSocket, for Godot 3: the framing, the handshake, pings and the fire messages.
-# It skips every other message. docs/protocol.md and docs/sessions.md define them all.
+# It skips the other messages. docs/protocol.md and docs/sessions.md define them all.
 extends Node
 
 signal joined(player_name)
@@ -7,7 +7,7 @@ signal column_arrived(map, x, y)
 signal fire_created(fire, map, x, y)
 signal fire_ticked(fire)
 signal fire_ended(fire)
-# The cause is empty after leave().
+# After leave(), the cause is the one given to it.
 signal closed(cause)
 
 const Tables = preload("res://tables.gd")
@@ -27,6 +27,12 @@ enum Type {
 const BARE_BODY_BYTES = {
 	Type.CREATE_FIRE: 12, Type.FIRE_TICK: 4, Type.FIRE_EXTINGUISHED: 4, Type.BLOCK_SET: 12
 }
+# Types below FIRST_OPTIONAL_TYPE are needed to stay in sync, so an unknown one ends the session.
+const FIRST_OPTIONAL_TYPE = 0x20
+const KNOWN_REQUIRED_TYPES = [
+	0x01, 0x02, 0x03, 0x04, 0x08, 0x09, 0x0a, 0x0b, 0x0c,
+	0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18,
+]
 const FRAME_HEADER_BYTES = 6
 const PING_SECONDS = 0.5
 
@@ -34,6 +40,7 @@ var _socket = WebSocketClient.new()
 var _unread = PoolByteArray()
 var _parts = PoolByteArray()
 var _playing = false
+var _leaving = false
 var _since_ping = 0.0
 var _cause = "the connection was lost"
 
@@ -47,10 +54,11 @@ func join(url, player_name):
 		emit_signal("closed", "cannot connect to " + url)
 
 
-func leave():
+func leave(cause = ""):
 	_send(Type.GOODBYE, Tables.empty())
 	_playing = false
-	_cause = ""
+	_leaving = true
+	_cause = cause
 
 
 func _process(seconds):
@@ -101,6 +109,11 @@ func _on_data():
 
 
 func _receive(type, body):
+	if _leaving:
+		return
+	if type < FIRST_OPTIONAL_TYPE and not type in KNOWN_REQUIRED_TYPES:
+		leave("message 0x%02x is needed to stay in sync: upgrade the client" % type)
+		return
 	var bare = _big_endian(body)
 	match type:
 		Type.WELCOME:
@@ -108,8 +121,7 @@ func _receive(type, body):
 			emit_signal("joined", Tables.text(body, 0))
 		Type.GOODBYE:
 			_playing = false
-			if _cause != "":
-				_cause = "the server said goodbye: " + Tables.text(body, 1)
+			_cause = "the server said goodbye: " + Tables.text(body, 1)
 		Type.COLUMN_SNAPSHOT:
 			var key = Tables.field(body, 0)
 			emit_signal("column_arrived", _u32(key), key.get_u16(), key.get_u16())

@@ -2,7 +2,7 @@
 # Fields are numbered from 0, in their order in the schema.
 extends Reference
 
-const PROTOCOL_VERSION = 1
+const PROTOCOL_VERSION = 2
 
 
 static func stream_of(bytes):

@@ -193,7 +193,8 @@ int32_t cindertide_cells(CindertideClient* client, uint32_t map, const Cindertid
       return read_cells(replica, MapId{map}, {from_c(*low), from_c(*high)}, {cells, cell_size},
                         capacity);
     };
-    return client->connection ? read(client->connection->session().replica()) : read(Replica());
+    return client->connection ? read(client->connection->session().replica())
+                              : read(Replica(decompress));
   });
 }
 

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <random>
 
+#include "protocol/compression/compress.h"
 #include "protocol/wire/cells.h"
 #include "protocol/wire/column_hash.h"
-#include "protocol/wire/compress.h"
 #include "protocol/wire/entities.h"
 #include "protocol/wire/update.h"
 #include "protocol/wire/world_info.h"
@@ -68,7 +68,7 @@ std::string answer(Replica& replica, const Message& message) {
 Replica joined(ReplicaSettings settings = {}) {
   static const std::array<Message, 3> kStart{world_info(), snapshot(kHeld),
                                              entities(1, {{EntityId{1}, false, 0, {64}}})};
-  Replica replica(settings);
+  Replica replica(decompress, settings);
   for (const Message& message : kStart) EXPECT_EQ(answer(replica, message), "");
   return replica;
 }
@@ -93,11 +93,12 @@ TEST(Replica, RefusesEachBadMessageWithItsReasonAndChangesNothing) {
   const std::vector<BlockPos> cell{{1, 1, 4}};
   const auto paint = [](std::size_t entries, Bytes cells) {
     return encode(
-        update::ChunkPainted{std::vector<MaterialId>(entries), {kHeldChunk, std::move(cells)}});
+        update::ChunkPainted{std::vector<MaterialId>(entries), {kHeldChunk, std::move(cells)}},
+        compress);
   };
   const std::vector<std::pair<Message, const char*>> cases{
       {world_info(), "came twice"},
-      {{0x3f, {}}, "type is unknown"},
+      {{0x1f, {}}, "upgrade the client"},
       {{raw(WorldMessage::kFireTick), {1}}, "wrong size"},
       {{raw(WorldMessage::kBoxFilled), Bytes(40, 0xff)}, "fails verification"},
       {snapshot(kHeld), "held already"},
@@ -110,7 +111,6 @@ TEST(Replica, RefusesEachBadMessageWithItsReasonAndChangesNothing) {
       {encode(update::FireTick{FireId{6}}), "fire 6 is unknown"},
       {encode(update::FireExtinguished{FireId{6}}), "fire 6 is unknown"},
       {encode(update::FlamesLit{{.intensity = 0}, {}, cell}), "no intensity"},
-      {encode(update::FlamesPutOut{kMap, Reaction{99}, cell}), "cause is unknown"},
       {encode(update::FireVeto{kMap, {{1, 1, 64}}}), "above the map"},
       {encode(update::FireVeto{kMap, std::vector<BlockPos>(70000)}), "too many"},
       {encode(update::BoxFilled{kMap, {{5, 5, 5}, {4, 5, 5}}, kAir}), "out of order"},
@@ -142,6 +142,41 @@ TEST(Replica, RefusesEachBadMessageWithItsReasonAndChangesNothing) {
   }
 }
 
+TEST(Replica, AppliesTheCellsOfAnUnknownCause) {
+  constexpr Reaction kNew{99};
+  Replica replica = joined();
+  std::vector<ReplicaEvent> events;
+  replica.listen([&](const ReplicaEvent& event) { events.push_back(event); });
+  for (const Message& message : {encode(update::BlocksReacted{kMap, kNew, kAir, {{1, 1, 4}}}),
+                                 encode(update::FlamesLit{kFire, kNew, {{2, 2, 4}}}),
+                                 encode(update::FlamesPutOut{kMap, kNew, {{9, 9, 4}}}),
+                                 encode(Damage{.cause = DamageCause{99}})}) {
+    EXPECT_EQ(answer(replica, message), "");
+  }
+  EXPECT_EQ(replica.world().block_at(kMap, {1, 1, 4}), kAir);
+  EXPECT_TRUE(replica.fires().flame_at(kMap, {2, 2, 4}));
+  EXPECT_FALSE(replica.fires().flame_at(kMap, {9, 9, 4}));
+  ASSERT_EQ(events.size(), 4);
+  EXPECT_EQ(std::get<seen::Reacted>(events[0]).cause, kNew);
+}
+
+TEST(Replica, SkipsUnknownFieldsOfAnEntity) {
+  Replica replica = joined();
+  // Entity 2 has x and fields 10 and 31, and entity 3 follows it.
+  const Bytes records{2, 1, 0x81, 0x88, 0x80, 0x80, 0x08, 0x80, 1, 0xff, 1, 7, 3, 1, 1, 0x80, 2};
+  EXPECT_EQ(answer(replica, encode_entity_snapshot(2, {}, records)), "");
+  EXPECT_EQ(replica.find_entity(EntityId{2}).value().position.x, 1);
+  EXPECT_EQ(replica.find_entity(EntityId{3}).value().position.x, 2);
+}
+
+TEST(Replica, TakesASourceOfAnUnknownKindForAPlainBlock) {
+  Catalog catalog = shipped_catalog();
+  catalog.materials.back().source = static_cast<SourceKind>(99);
+  Replica replica(decompress);
+  ASSERT_EQ(answer(replica, encode_world_info(World(catalog, {{kMap, "", 32, 32}}))), "");
+  EXPECT_EQ(replica.world().catalog().materials.back().source, SourceKind::kNone);
+}
+
 TEST(Replica, NamesTheLimitThatAServerPasses) {
   const auto answer_with = [](ReplicaSettings settings, const Message& message) {
     Replica replica = joined(settings);
@@ -165,7 +200,7 @@ TEST(Replica, DroppedColumnsNoLongerCountTowardItsLimits) {
 }
 
 TEST(Replica, BeforeTheCatalogIgnoresEntitiesAndRefusesTheRest) {
-  Replica replica;
+  Replica replica(decompress);
   EXPECT_EQ(answer(replica, entities(1, {{EntityId{1}}})), "");
   EXPECT_FALSE(replica.take_entity_ack());
   EXPECT_EQ(answer(replica, {kFirstSessionType, {}}), "");
@@ -214,7 +249,7 @@ TEST(Replica, TakesOrCleanlyRefusesMessagesWithDamagedBytes) {
       encode(update::FlamesLit{kFire, {}, cells}),
       encode(update::BlocksReacted{kMap, {}, grass(), cells}),
       encode(update::BoxFilled{kMap, {cells[0], cells[1]}, grass()}),
-      encode(update::ChunkPainted{{grass()}, {kHeldChunk, Bytes(kChunkCells, 1)}}),
+      encode(update::ChunkPainted{{grass()}, {kHeldChunk, Bytes(kChunkCells, 1)}}, compress),
       encode(update::SlopeSet{kMap, cells[0], {1, 1}}),
       encode(update::FluidUpdate{kHeldChunk, false, packed(1)}),
       entities(2, {{EntityId{1}, false, 1, {5, 6}}, {EntityId{9}, true}})};
@@ -227,7 +262,7 @@ TEST(Replica, TakesOrCleanlyRefusesMessagesWithDamagedBytes) {
       message.body[random() % message.body.size()] ^= static_cast<std::uint8_t>(1 << random() % 8);
     }
     if (message.type == raw(WorldMessage::kWorldInfo)) {
-      Replica fresh;
+      Replica fresh(decompress);
       const bool taken = answer(fresh, message).empty();
       ASSERT_EQ(taken, fresh.joined());
       continue;

@@ -62,7 +62,65 @@ TEST(Handshake, AnotherVersionIsToldBothNumbers) {
   net.send(peer, message::Hello{.version = 99});
   net.run(1);
   EXPECT_EQ(peer.goodbye(),
-            "wrong_version: the server speaks protocol version 1, and the client version 99");
+            "wrong_version: the server speaks protocol version 2, and the client version 99: "
+            "upgrade the server");
+}
+
+// The reply is read by hand, as release 1 reads it, so that a change to today's decoder cannot hide
+// a change to the bytes.
+TEST(Handshake, AClientOfRelease1IsToldToUpgradeInAFormThatItReads) {
+  FakeNetwork net;
+  FakePeer& peer = net.open();
+  peer.reads = false;
+  // Recorded from `cindertide bots` of release 1.
+  net.send(peer, Bytes{0,  0x27, 0, 0, 0, 0, 0x40, 0,   0x24, 12,  0,   0,   0, 8, 0,
+                       12, 0,    4, 0, 8, 0, 8,    0,   0,    0,   1,   0,   0, 0, 4,
+                       0,  0,    0, 5, 0, 0, 0,    'b', 'o',  't', '-', '1', 0, 0, 0});
+  net.run(1);
+  ASSERT_TRUE(peer.closed);
+  const Bytes& frame = peer.unread;
+  ASSERT_EQ((frame.at(0) << 8U) + frame.at(1), frame.size() - 6);
+  ASSERT_EQ(frame.at(6), 0x42);
+  ASSERT_EQ((frame.at(7) << 8U) + frame.at(8), frame.size() - 9);
+  // Every offset of so small a table fits its lowest byte.
+  const std::size_t table = 9 + frame.at(9);
+  const std::size_t vtable = table - frame.at(table);
+  EXPECT_EQ(frame.at(table + frame.at(vtable + 4)), 3) << "WrongVersion";
+  const std::size_t field = table + frame.at(vtable + 6);
+  const std::size_t text = field + frame.at(field);
+  EXPECT_EQ(std::string(frame.begin(), frame.end()).substr(text + 4, frame.at(text)),
+            "the server speaks protocol version 2, and the client version 1: upgrade the client");
+}
+
+TEST(NewerClient, ItsOptionalMessagesAreSkippedBeforeAndAfterHelloAndInDatagrams) {
+  FakeNetwork net;
+  FakePeer& peer = net.open();
+  const std::vector<Message> unknown{{0x3f, {1}}, {0x7f, {}}, {0xff, Bytes(99)}};
+  for (const Message& message : unknown) net.send(peer, frame_of(message));
+  net.send(peer, message::Hello{});
+  net.run(kSecond);
+  Bytes payload;
+  for (const Message& message : unknown) {
+    net.send(peer, frame_of(message));
+    append_message(payload, message);
+  }
+  append_message(payload, encode_session_message(message::Ping{}));
+  DatagramChannel channel(kChaCha20Poly1305, peer.all<message::Welcome>().at(0).udp,
+                          DatagramChannel::End::kClient);
+  net.send_datagram(peer.address, channel.seal(payload));
+  net.send(peer, message::EditRequest{.edit = {EditAction{99}}});
+  net.run(2);
+  EXPECT_FALSE(peer.closed);
+  EXPECT_EQ(net.datagram_targets.size(), 1);
+  EXPECT_EQ(peer.all<message::EditResult>().at(0).verdict, EditVerdict::kForbidden);
+}
+
+TEST(NewerClient, OneThatNeedsAnUnknownMessageIsToldToUpgradeTheServer) {
+  FakeNetwork net;
+  FakePeer& peer = net.join_raw();
+  net.send(peer, frame_of({0x1f, {}}));
+  net.run(1);
+  EXPECT_THAT(peer.goodbye(), AllOf(StartsWith("wrong_version"), HasSubstr("upgrade the server")));
 }
 
 TEST(Handshake, NamesAndFarewellsStayTextInTheLog) {
@@ -149,7 +207,6 @@ TEST(BadInput, EachKindClosesOnlyItsOwnConnectionWithAReason) {
       {{0, 3, 0, 0, 0, 0, 0x43, 0, 9}, "cut short"},
       {frame_of({0x43, Bytes(9000)}), "over the limit of 8192"},
       {frame_of({0x43, Bytes(40, 0xFF)}), "fails verification"},
-      {frame_of({0x7f, {}}), "no known type"},
       {frame_of({raw(WorldMessage::kBoxFilled), Bytes(8)}), "0x10"},
       {frame_of(encode_session_message(message::Pong{})), "out of place"}};
   FakeNetwork net;
@@ -221,7 +278,8 @@ TEST(Udp, NoiseForgeriesAndReplaysAreNeitherAnsweredNorFollowed) {
 TEST(Udp, DatagramsOverTheRateAreDroppedAndCounted) {
   FakeNetwork net;
   FakePeer& peer = net.join_raw();
-  DatagramChannel channel(peer.all<message::Welcome>().at(0).udp, DatagramChannel::End::kClient);
+  DatagramChannel channel(kChaCha20Poly1305, peer.all<message::Welcome>().at(0).udp,
+                          DatagramChannel::End::kClient);
   Bytes ping;
   append_message(ping, encode_session_message(message::Ping{}));
   for (int count = 0; count < 3000; ++count) net.send_datagram(peer.address, channel.seal(ping));
@@ -244,7 +302,8 @@ TEST(Slots, ANewcomerGetsNothingMeantForTheClientBeforeIt) {
   FakeNetwork net({"net.max_players=1"});
   FakePeer& first = net.join();
   net.send(first, message::EditRequest{EditNumber{1}, InputNumber{500}});
-  DatagramChannel old(first.all<message::Welcome>().at(0).udp, DatagramChannel::End::kClient, 999);
+  DatagramChannel old(kChaCha20Poly1305, first.all<message::Welcome>().at(0).udp,
+                      DatagramChannel::End::kClient, 999);
   net.hang_up(first);
   FakePeer& second = net.connect();
   second.address = first.address;

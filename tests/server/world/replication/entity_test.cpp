@@ -78,7 +78,7 @@ class Crowd : public Rig {
   }
 
   ViewerId id{};
-  Replica replica;
+  Replica replica{decompress};
   std::vector<Message> sent;
   std::mt19937 random{1};
   unsigned loss_percent = 0;

@@ -237,7 +237,7 @@ TEST_F(FireOnTheWire, AWatcherIsInSyncAtOnceAndDumpsEveryByte) {
   ignite(30, 30, 5);
   spawn("crate", {20, 20, 9});
   tick(200);
-  Replica from_dump;
+  Replica from_dump(decompress);
   Watcher watcher(simulation, replicator, columns(0, 0, 3, 1),
                   [&](ByteView bytes) { require(from_dump.feed(bytes)); });
   EXPECT_EQ(watcher.difference(), std::nullopt);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "protocol/clients/core/replica.h"
+#include "protocol/compression/compress.h"
 #include "server/world/replication/replicator.h"
 
 namespace cindertide {
@@ -22,7 +23,7 @@ struct Client {
   std::vector<ColumnAddress> view;
   // For each tick.
   std::size_t budget_bytes = kNoBudget;
-  Replica replica;
+  Replica replica{decompress};
   std::vector<ReplicaEvent> events;
   Bytes stream;
 

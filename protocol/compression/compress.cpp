@@ -1,4 +1,4 @@
-#include "protocol/wire/compress.h"
+#include "protocol/compression/compress.h"
 
 #include <zstd.h>
 

@@ -1,0 +1,14 @@
+// The cipher and the keys for UDP datagrams, from OpenSSL.
+#pragma once
+
+#include "protocol/wire/datagram.h"
+
+namespace cindertide {
+
+// Any thread may use it.
+extern const DatagramCipher kChaCha20Poly1305;
+
+// From the system's secure generator.
+UdpKeys random_udp_keys();
+
+}  // namespace cindertide
