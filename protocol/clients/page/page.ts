@@ -1,6 +1,6 @@
 // The page that the daemon serves. It joins the server that it came from.
 import type { Client } from "cindertide-client";
-import { Stage } from "./draw/stage.js";
+import { WorldView } from "./draw/world_view.js";
 import { Game } from "./play/game.js";
 import { Chat } from "./ui/chat.js";
 import { byId } from "./ui/dom.js";
@@ -14,16 +14,16 @@ import { ResetDialog } from "./ui/reset_dialog.js";
 
 declare global {
   /** For the browser's console, and for tests. */
-  var cindertide: { client: Client; stage: Stage; game: Game };
+  var cindertide: { client: Client; worldView: WorldView; game: Game };
 }
 
-function start(canvas: HTMLCanvasElement, stage: Stage): void {
-  const [game, chat, profile] = [new Game(canvas, stage), new Chat(), new Profile()];
-  const parts = [stage, game, chat, new Presence(chat), new Figures(), new ResetDialog()];
+function start(canvas: HTMLCanvasElement, worldView: WorldView): void {
+  const [game, chat, profile] = [new Game(canvas, worldView), new Chat(), new Profile()];
+  const parts = [worldView, game, chat, new Presence(chat), new Figures(), new ResetDialog()];
   const login = new Login(profile, (client) => {
     for (const part of parts) part.watch(client);
     watchGameStatus(client);
-    globalThis.cindertide = { client, stage, game };
+    globalThis.cindertide = { client, worldView, game };
   });
   login.join();
   if (!profile.isKept)
@@ -40,5 +40,5 @@ function start(canvas: HTMLCanvasElement, stage: Stage): void {
 }
 
 const canvas = byId("view", HTMLCanvasElement);
-if (canvas.getContext("webgl2", { alpha: false })) start(canvas, new Stage(canvas));
+if (canvas.getContext("webgl2", { alpha: false })) start(canvas, new WorldView(canvas));
 else showNotice({ title: "This browser cannot draw the world", text: "The page needs WebGL 2." });

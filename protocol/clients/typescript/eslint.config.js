@@ -39,4 +39,9 @@ export default [
       ],
     },
   },
+  {
+    // The page uses the package as any game would, by its public names.
+    files: ["protocol/clients/page/**/*.ts"],
+    rules: { "no-restricted-imports": ["error", { patterns: ["**/typescript/**", "@client/*"] }] },
+  },
 ];

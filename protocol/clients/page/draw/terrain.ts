@@ -1,7 +1,16 @@
 // Keeps a mesh for each chunk of a map. A worker makes them, nearest first.
-import type { Box, Column, Vec3, WorldMap } from "cindertide-client";
+import {
+  add,
+  type Box,
+  type Column,
+  distance,
+  forEachCell,
+  scale,
+  vec3,
+  type Vec3,
+  type WorldMap,
+} from "cindertide-client";
 import * as three from "three";
-import { add, distance, forEachCell, scale, vec3 } from "../../typescript/src/vec3.js";
 import type { Meshed, Request } from "../mesh/jobs.js";
 import { paletteOf } from "../mesh/palette.js";
 import type { Quads } from "../mesh/quads.js";
@@ -45,7 +54,7 @@ function geometryOf({ position, normal, paint, index }: Quads): three.BufferGeom
 export class Terrain {
   /** Its coordinates are the map's. */
   readonly group = new three.Group();
-  /** For whoever redraws the shadows and the firelight to clear. */
+  /** Set when a mesh changes. The caller clears it after redrawing shadows and firelight. */
   shadowsAreStale = true;
   lightsAreStale = false;
   private map: WorldMap | undefined;

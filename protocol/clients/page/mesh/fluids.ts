@@ -1,7 +1,6 @@
 // The surfaces of a chunk's fluid. Cells share the heights of their corners, so a surface is smooth.
 // Each vertex's shade is the depth there, and its rise is how far it has moved since the last mesh.
-import type { Vec3 } from "cindertide-client";
-import { amountOf } from "../../typescript/src/world/world_map.js";
+import { amountOf, type Vec3 } from "cindertide-client";
 import { Look, lookOf, type Palette } from "./palette.js";
 import { type Face, FACES, type Quads, QuadWriter } from "./quads.js";
 import { BELOW, forEachIndex, type Sample, STRIDES } from "./sample.js";

@@ -1,6 +1,5 @@
 // How each material and fluid of a catalog is drawn.
-import type { Catalog } from "cindertide-client";
-import { isGas } from "../../typescript/src/world/catalog.js";
+import { type Catalog, isGas } from "cindertide-client";
 import { UNKNOWN } from "./sample.js";
 
 /** The shaders know these by number. */

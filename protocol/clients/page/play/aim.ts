@@ -1,7 +1,5 @@
 // The cell that a line of sight meets first.
-import type { Edit, Vec3, WorldMap } from "cindertide-client";
-import { blockOf } from "../../typescript/src/vec3.js";
-import { isGas } from "../../typescript/src/world/catalog.js";
+import { blockOf, type Edit, isGas, type Vec3, type WorldMap } from "cindertide-client";
 
 export interface Hit {
   cell: Vec3;

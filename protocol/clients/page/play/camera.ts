@@ -1,6 +1,16 @@
 // Where the page looks from: over the land, or through the player's eyes, gliding between the two.
-import type { Box, Entity, Vec3, WorldMap } from "cindertide-client";
-import { add, distance, lerp, scale, subtract, vec3 } from "../../typescript/src/vec3.js";
+import {
+  add,
+  type Box,
+  distance,
+  type Entity,
+  lerp,
+  scale,
+  subtract,
+  vec3,
+  type Vec3,
+  type WorldMap,
+} from "cindertide-client";
 
 const EYE_SHARE = 0.9;
 const GLIDE_SECONDS = 0.9;

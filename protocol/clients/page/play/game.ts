@@ -1,7 +1,15 @@
 // What the player does with a client, and what each frame shows of it.
-import type { Client, Entity, Steering, Vec3, WorldMap } from "cindertide-client";
-import { add, distance, vec3 } from "../../typescript/src/vec3.js";
-import type { Stage } from "../draw/stage.js";
+import {
+  add,
+  type Client,
+  distance,
+  type Entity,
+  type Steering,
+  vec3,
+  type Vec3,
+  type WorldMap,
+} from "cindertide-client";
+import type { WorldView } from "../draw/world_view.js";
 import { byId, hint } from "../ui/dom.js";
 import { type Label, Labels } from "../ui/labels.js";
 import { Toolbar } from "../ui/toolbar.js";
@@ -10,9 +18,9 @@ import { wordsForEdit } from "../ui/wording.js";
 import { aim, type Hit } from "./aim.js";
 import { Camera } from "./camera.js";
 import { type Actions, Controls } from "./controls.js";
-import { type Errand, HOME_RADIUS, Runner } from "./errand.js";
+import { type Task, HOME_RADIUS, Autopilot } from "./autopilot.js";
 import { islandAround } from "./island.js";
-import { isDemoValley, plazaOf, type Sight, sightsOf } from "./tour.js";
+import { isDemoValley, plazaOf, type TourStop, sightsOf } from "./tour.js";
 
 const OVERVIEW_RANGE_BLOCKS = 600;
 const SIGHT_RANGE_BLOCKS = 85;
@@ -31,11 +39,11 @@ export class Game implements Actions {
     () => this.goHome(),
   );
   private client: Client | undefined;
-  private runner: Runner | undefined;
-  /** The name of the sight that the runner is visiting. */
+  private autopilot: Autopilot | undefined;
+  /** The name of the sight that the autopilot is visiting. */
   private visiting: string | undefined;
   private valley: WorldMap | undefined;
-  private sights: Sight[] = [];
+  private sights: TourStop[] = [];
   private eye = vec3(0, 0, 0);
   private focus = vec3(0, 0, 0);
   aimed: Hit | undefined;
@@ -43,17 +51,17 @@ export class Game implements Actions {
 
   constructor(
     canvas: HTMLCanvasElement,
-    private readonly stage: Stage,
+    private readonly worldView: WorldView,
   ) {
     this.controls = new Controls(canvas, this.camera, this);
-    this.labels = new Labels(stage);
+    this.labels = new Labels(worldView);
     byId("drop-in", HTMLElement).onclick = () => this.setWalking(true);
     setInterval(() => this.survey(), 500);
   }
 
   watch(client: Client): void {
     this.setWalking(false);
-    this.cancelErrand();
+    this.cancelTask();
     this.client = client;
     client.on("status", () => this.setWalking(false));
     client.on("joined", () => client.replica && this.toolbar.stock(client.replica.catalog));
@@ -67,7 +75,7 @@ export class Game implements Actions {
   setWalking(walking: boolean): void {
     if (walking === this.camera.walking || (walking && this.client?.status.state !== "playing"))
       return;
-    this.cancelErrand();
+    this.cancelTask();
     this.camera.walking = walking;
     document.body.dataset.mode = walking ? "walking" : "overview";
     this.controls.capture(walking);
@@ -88,15 +96,15 @@ export class Game implements Actions {
   }
 
   clickAt(x: number, y: number): void {
-    const hit = this.aimAlong(this.stage.sightThrough(x, y), OVERVIEW_RANGE_BLOCKS);
+    const hit = this.aimAlong(this.worldView.sightThrough(x, y), OVERVIEW_RANGE_BLOCKS);
     if (hit) this.send({ edits: [this.toolbar.editAt(hit)], stand: hit.cell, within: this.reach });
   }
 
   drawFrame(seconds: number): void {
-    const { client, camera, stage } = this;
+    const { client, camera, worldView } = this;
     client?.update();
     const [player, map] = [client?.player(), client?.map];
-    stage.follow(map);
+    worldView.follow(map);
     const { showsPlayer, ...view } = camera.advance(seconds - this.lastSeconds, player, map);
     this.lastSeconds = seconds;
     this.eye = view.eye;
@@ -104,7 +112,10 @@ export class Game implements Actions {
     this.aimed = showsPlayer ? undefined : this.aimAlong(view.sight, this.reach);
     const bodies = [...(player && showsPlayer ? [player] : []), ...(client?.others() ?? [])];
     const here = bodies.filter(({ mapId }) => mapId === map?.info.id);
-    stage.draw({ ...view, focus: this.focus, bodies: here, aimedAt: this.aimed?.cell }, seconds);
+    worldView.draw(
+      { ...view, focus: this.focus, bodies: here, aimedAt: this.aimed?.cell },
+      seconds,
+    );
     this.labels.show(this.labelsFor(here));
     if (player) byId("health", HTMLMeterElement).value = player.health / player.kind.maxHealth;
   }
@@ -131,7 +142,7 @@ export class Game implements Actions {
         return { text: names?.get(id) ?? "", kind: "player", place };
       });
     const places = this.sights
-      .filter(({ errand }) => errand)
+      .filter(({ task }) => task)
       .map(({ name, place }): Label => ({ text: name, kind: "place", place }));
     return [...players, ...places];
   }
@@ -146,12 +157,12 @@ export class Game implements Actions {
     if (map) this.camera.frame(islandAround(map, this.focus));
   }
 
-  private visit({ name, place, errand, damage }: Sight): void {
+  private visit({ name, place, task, damage }: TourStop): void {
     if (name === this.visiting) return;
-    if (!errand) return hint(damage ?? "That is too far from here. Go back to the start first.");
+    if (!task) return hint(damage ?? "That is too far from here. Go back to the start first.");
     this.setWalking(false);
     this.camera.lookAt(add(place, vec3(0, 0, -8)), SIGHT_RANGE_BLOCKS);
-    this.send(errand);
+    this.send(task);
     this.visiting = name;
   }
 
@@ -162,18 +173,18 @@ export class Game implements Actions {
     if (plaza) this.send({ edits: [], stand: plaza, within: HOME_RADIUS });
   }
 
-  private send(errand: Errand): void {
+  private send(task: Task): void {
     if (!this.client) return;
-    this.cancelErrand();
+    this.cancelTask();
     hint("Walking there…", true);
-    const runner = (this.runner = new Runner(this.client));
-    void runner.run(errand, hint).then(() => {
-      if (runner === this.runner) this.visiting = undefined;
+    const autopilot = (this.autopilot = new Autopilot(this.client));
+    void autopilot.run(task, hint).then(() => {
+      if (autopilot === this.autopilot) this.visiting = undefined;
     });
   }
 
-  private cancelErrand(): void {
-    this.runner?.cancel();
+  private cancelTask(): void {
+    this.autopilot?.cancel();
     this.visiting = undefined;
     this.client?.steer({});
     hint("");

@@ -1,6 +1,5 @@
 // Finds land that is small and alone, such as a game's arena, so that the overview can frame it.
-import type { Box, Vec3, WorldMap } from "cindertide-client";
-import { vec3 } from "../../typescript/src/vec3.js";
+import { type Box, vec3, type Vec3, type WorldMap } from "cindertide-client";
 
 const STEP_BLOCKS = 8;
 const RADIUS_STEPS = 10;

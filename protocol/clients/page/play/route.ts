@@ -1,7 +1,5 @@
 // A way over the blocks that a client holds, on foot or swimming, for a body up to two blocks high.
-import type { Vec3, WorldMap } from "cindertide-client";
-import { vec3 } from "../../typescript/src/vec3.js";
-import { isGas } from "../../typescript/src/world/catalog.js";
+import { isGas, vec3, type Vec3, type WorldMap } from "cindertide-client";
 
 const MAX_DROP = 3;
 const MAX_CELLS = 150_000;

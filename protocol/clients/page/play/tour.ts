@@ -1,16 +1,23 @@
 // What a newcomer can set off in the demo valley. docs/worlds.md gives these places.
-import type { Box, Edit, Vec3, WorldMap } from "cindertide-client";
-import { add, forEachCell, vec3 } from "../../typescript/src/vec3.js";
-import type { Errand } from "./errand.js";
+import {
+  add,
+  type Box,
+  type Edit,
+  forEachCell,
+  vec3,
+  type Vec3,
+  type WorldMap,
+} from "cindertide-client";
+import type { Task } from "./autopilot.js";
 
-export interface Sight {
+export interface TourStop {
   /** Of its button. */
   text: string;
   /** Its label, and where that stands. */
   name: string;
   place: Vec3;
   /** There is none while it is out of view, or once it has been done. */
-  errand?: Errand;
+  task?: Task;
   /** Says that it has been done. */
   damage?: string;
 }
@@ -54,10 +61,10 @@ function survey(map: WorldMap, { low, high }: Box) {
   return { cells, fuel: cells.filter(burns) };
 }
 
-type State = Pick<Sight, "errand" | "damage">;
+type State = Pick<TourStop, "task" | "damage">;
 
 const lighting = (map: WorldMap, cell: Vec3): State => ({
-  errand: { edits: [{ action: "ignite", cell }], stand: cell, within: 5, home: plazaOf(map) },
+  task: { edits: [{ action: "ignite", cell }], stand: cell, within: 5, home: plazaOf(map) },
 });
 
 function dam(map: WorldMap): State {
@@ -66,7 +73,7 @@ function dam(map: WorldMap): State {
   if (gate.fuel.length < gate.cells.length) return { damage: "The dam is broken." };
   // From the top down, so that the water does not carry the player off before the gate is gone.
   const edits = gate.fuel.map((cell): Edit => ({ action: "dig", cell })).reverse();
-  return { errand: { edits, stand: placeOn(map, GATE_FOOT), within: 1, home: plazaOf(map) } };
+  return { task: { edits, stand: placeOn(map, GATE_FOOT), within: 1, home: plazaOf(map) } };
 }
 
 function forest(map: WorldMap): State {
@@ -84,7 +91,7 @@ function cave(map: WorldMap): State {
 }
 
 /** Always the same three, in one order. */
-export function sightsOf(map: WorldMap): Sight[] {
+export function sightsOf(map: WorldMap): TourStop[] {
   const at = (x: number, y: number, z: number) => placeOn(map, vec3(x, y, z));
   return [
     { text: "Break the dam", name: "Dam", place: at(44.5, -49.5, 57), ...dam(map) },

@@ -34,7 +34,7 @@ export class Figures {
     this.client = client.on("joined", () => (this.samples = []));
   }
 
-  // Twice running, since after a stall of the page's own, what has come is not yet read.
+  // Silence must be seen twice running: after the page stalls, bytes may be waiting unread.
   private checkSilence(silenceMs: number): boolean {
     const isSilent = this.wasSilent && silenceMs > SILENT_MS;
     this.wasSilent = silenceMs > SILENT_MS;

@@ -1,6 +1,6 @@
 // Labels that stand over places and players. They keep clear of each other and of the panels.
 import type { Vec3 } from "cindertide-client";
-import type { Stage } from "../draw/stage.js";
+import type { WorldView } from "../draw/world_view.js";
 import { byId, make } from "./dom.js";
 
 export interface Label {
@@ -42,7 +42,7 @@ function roomFor({ width, height }: Shown, x: number, y: number, taken: DOMRect[
 export class Labels {
   private shown = new Map<string, Shown>();
 
-  constructor(private readonly stage: Stage) {}
+  constructor(private readonly worldView: WorldView) {}
 
   /** Where there is no room for all, the first have it. */
   show(labels: Label[]): void {
@@ -64,7 +64,7 @@ export class Labels {
     const { element } = shown;
     // Measured once, since each measuring lays the page out again.
     if (!shown.width) [shown.width, shown.height] = [element.offsetWidth, element.offsetHeight];
-    const at = this.stage.toScreen(place);
+    const at = this.worldView.toScreen(place);
     const box = at && roomFor(shown, at.x, at.y, taken);
     element.style.visibility = box ? "" : "hidden";
     if (!box) return;

@@ -1,6 +1,6 @@
 // Joins the server, and joins again when the player gives a password or a name, or asks to.
 import { Client, type Status } from "cindertide-client";
-import { isConfidential } from "../../typescript/src/session/address.js";
+import { isConfidential } from "cindertide-client";
 import { byId, hint } from "./dom.js";
 import { showNotice } from "./notice.js";
 import type { Profile } from "./profile.js";
@@ -47,7 +47,7 @@ export class Login {
       allowPlaintext: this.maySendCredential && !isConfidential(this.url),
       wantsPlayers: true,
     });
-    // The former stays until this one has taken its body over, so that the player does not leave.
+    // The old client stays until the new one has taken its body over, so the player does not leave.
     const former = this.client?.removeAllListeners();
     client.once("status", () => former?.close());
     this.client = client.on("status", (status) => this.show(status));
@@ -73,7 +73,7 @@ export class Login {
       return;
     }
     this.name = name;
-    // Or a reload would bring back the name in the address.
+    // Removed from the address, since a reload would otherwise bring the old name back.
     const address = new URL(location.href);
     address.searchParams.delete("name");
     history.replaceState(null, "", address);

@@ -1,18 +1,18 @@
 // The tour's buttons. They keep their places whatever the camera does, and whatever has been done.
-import type { Sight } from "../play/tour.js";
+import type { TourStop } from "../play/tour.js";
 import { byId, make } from "./dom.js";
 
 export class TourPanel {
-  private sights: Sight[] = [];
+  private sights: TourStop[] = [];
 
   constructor(
-    private readonly visit: (sight: Sight) => void,
+    private readonly visit: (sight: TourStop) => void,
     goHome: () => void,
   ) {
     byId("home", HTMLElement).onclick = goHome;
   }
 
-  show(sights: Sight[]): void {
+  show(sights: TourStop[]): void {
     const list = byId("sights", HTMLElement);
     if (sights.length !== this.sights.length) {
       const buttons = sights.map(({ text }, index) => {
@@ -23,7 +23,7 @@ export class TourPanel {
       list.replaceChildren(...buttons);
     }
     this.sights = sights;
-    sights.forEach(({ errand }, index) => (list.children[index].ariaDisabled = String(!errand)));
+    sights.forEach(({ task }, index) => (list.children[index].ariaDisabled = String(!task)));
     byId("home", HTMLElement).textContent =
       sights.length > 0 ? "Back to the start" : "Reset the view";
     const damage = sights.flatMap(({ damage }) => damage ?? []).join(" ");

@@ -4,7 +4,7 @@ import { type Steering, STILL } from "./motion/motion.js";
 import { isWebSocketUrl } from "./session/address.js";
 import type { Audit } from "./session/audit.js";
 import { TICK_MS } from "./session/clock.js";
-import { Itinerary } from "./session/itinerary.js";
+import { Reconnector } from "./session/reconnector.js";
 import { Session } from "./session/session.js";
 import type {
   Edit,
@@ -19,7 +19,7 @@ import { Socket } from "./socket.js";
 import { startTimer } from "./timer.js";
 import { GoodbyeReason } from "./wire/schema.generated.js";
 import type { Traffic } from "./wire/traffic.js";
-import type { Entity } from "./world/entities.js";
+import type { Entity } from "./world/entity.js";
 import type { Emit } from "./world/events.js";
 import type { Replica } from "./world/replica.js";
 import type { WorldMap } from "./world/world_map.js";
@@ -56,9 +56,9 @@ export interface Stats {
   mispredictions: number;
 }
 
-// Two snapshots, so that there is usually one on each side of what is drawn.
+// Others are drawn two snapshots in the past, so that there is usually one on each side.
 const INTERPOLATION_TICKS = 6;
-// After a longer stall, the player has stood still.
+// Ticks missed in a longer stall are not made up: the player stands still for them.
 const MAX_CATCH_UP_TICKS = 30;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 8000;
@@ -78,7 +78,7 @@ export class Client extends BufferedEmitter<ClientEvents> {
   status: Status = { state: "connecting" };
   /** @internal Unlike a listener, it leaves the events for the caller of connect(). */
   onBody: (() => void) | undefined;
-  private readonly itinerary: Itinerary;
+  private readonly reconnector: Reconnector;
   private readonly wantsPlayers: boolean;
   private session!: Session;
   private socket: Socket | undefined;
@@ -94,7 +94,12 @@ export class Client extends BufferedEmitter<ClientEvents> {
     super();
     if (!isWebSocketUrl(url)) throw new TypeError(`"${url}" must start with ws:// or wss://`);
     const { name, credential, guestKey, reconnect = true, allowPlaintext } = options;
-    this.itinerary = new Itinerary(url, { name, credential, guestKey }, reconnect, allowPlaintext);
+    this.reconnector = new Reconnector(
+      url,
+      { name, credential, guestKey },
+      reconnect,
+      allowPlaintext,
+    );
     this.wantsPlayers = options.wantsPlayers ?? false;
     this.open();
     this.stopTimer = startTimer(TICK_MS, () => this.update());
@@ -206,7 +211,7 @@ export class Client extends BufferedEmitter<ClientEvents> {
   private readonly forward: Emit<SessionEvents> = (name, event) => {
     if (name === "joined") {
       this.attempts = 0;
-      this.itinerary.noteWelcome(event);
+      this.reconnector.noteWelcome(event);
       this.keepUntilMs = performance.now() + KEEP_AFTER_JOINING_MS;
       this.setStatus({ state: "playing" });
     }
@@ -218,14 +223,14 @@ export class Client extends BufferedEmitter<ClientEvents> {
   };
 
   private open(): void {
-    const { url, hello } = this.itinerary;
+    const { url, hello } = this.reconnector;
     const { wantsPlayers } = this;
     const session = new Session({ ...hello, wantsPlayers }, this.forward, performance.now());
     this.session = session;
     this.forgetAllBut(LASTING_EVENTS);
     this.keepUntilMs = Infinity;
     // Not at once, so that the constructor's caller can listen first.
-    if (!this.itinerary.mayVisit(url)) return queueMicrotask(() => this.finish(NEEDS_TLS));
+    if (!this.reconnector.mayConnect(url)) return queueMicrotask(() => this.finish(NEEDS_TLS));
     this.socket = new Socket(url, {
       received: (bytes) => {
         session.receive(bytes, performance.now());
@@ -246,7 +251,7 @@ export class Client extends BufferedEmitter<ClientEvents> {
     if (!goodbye) return;
     this.socket.close();
     this.socket = undefined;
-    const when = this.itinerary.plan(goodbye, transfer, performance.now());
+    const when = this.reconnector.plan(goodbye, transfer, performance.now());
     if (when === "never") return this.finish(goodbye);
     if (when === "later") return this.retry(goodbye);
     this.open();

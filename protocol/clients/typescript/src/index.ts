@@ -2,6 +2,7 @@
 export { Client, connect, JoinError } from "./client.js";
 export type { ClientEvents, ClientOptions, Stats, Status } from "./client.js";
 export type { Steering } from "./motion/motion.js";
+export { isConfidential } from "./session/address.js";
 export type { Audit } from "./session/audit.js";
 export type {
   ChatLine,
@@ -14,11 +15,15 @@ export type {
   Player,
   Welcome,
 } from "./session/types.js";
+export { add, blockOf, distance, forEachCell, lerp, scale, subtract, vec3 } from "./vec3.js";
 export type { Box, Vec3 } from "./vec3.js";
 export type { Traffic } from "./wire/traffic.js";
+export { isGas } from "./world/catalog.js";
 export type { Catalog, EntityKind, FluidType, MapInfo, Material } from "./world/catalog.js";
 export type { Chunk, Column, Fire, Flame, Slope } from "./world/column.js";
-export type { Entities, Entity } from "./world/entities.js";
+export type { Entities } from "./world/entities.js";
+export type { Entity } from "./world/entity.js";
 export type { Cause } from "./world/events.js";
 export type { Replica } from "./world/replica.js";
+export { amountOf } from "./world/world_map.js";
 export type { CellFluid, WorldMap } from "./world/world_map.js";

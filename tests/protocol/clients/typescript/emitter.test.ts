@@ -1,7 +1,7 @@
 // What is kept for a listener that has yet to come.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { BufferedEmitter } from "../../../../protocol/clients/typescript/src/emitter.js";
+import { BufferedEmitter } from "@client/emitter.js";
 
 class Numbers extends BufferedEmitter<{ small: number; large: number }> {
   send(name: "small" | "large", value: number): void {

@@ -7,8 +7,8 @@ import { serve, until } from "./support/project.js";
 
 async function arrive(page: Page): Promise<void> {
   await holds(page, "its view is drawn", () => {
-    const { client, stage } = cindertide;
-    return client.replica?.columnCount === 9 && stage.terrain.isDrawn(1024, 1024);
+    const { client, worldView } = cindertide;
+    return client.replica?.columnCount === 9 && worldView.terrain.isDrawn(1024, 1024);
   });
 }
 

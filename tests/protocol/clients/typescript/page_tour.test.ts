@@ -113,7 +113,7 @@ inBrowser("the demo valley", (browser) => {
       }
     };
     await page.evaluate(() => {
-      cindertide.stage.draw = () => undefined;
+      cindertide.worldView.draw = () => undefined;
       const hint = document.getElementById("hint");
       hint?.replaceChildren("That is too far from here. Go back to the start first.");
     });

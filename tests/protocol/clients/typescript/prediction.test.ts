@@ -1,8 +1,8 @@
 // The player's own body, against states that a test gives.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Prediction } from "../../../../protocol/clients/typescript/src/session/prediction.js";
-import { vec3 } from "../../../../protocol/clients/typescript/src/vec3.js";
+import { Prediction } from "@client/session/prediction.js";
+import { vec3 } from "@client/vec3.js";
 import { HandMap, PLAIN, STONE, WATER } from "./support/maps.js";
 
 const kind = {

@@ -1,15 +1,15 @@
 // The page's meshing, aiming and routes, with no browser.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { meshBlocks } from "../../../../protocol/clients/page/mesh/blocks.js";
-import { meshFluids } from "../../../../protocol/clients/page/mesh/fluids.js";
-import { paletteOf } from "../../../../protocol/clients/page/mesh/palette.js";
-import { type Quads, SUBSTEPS } from "../../../../protocol/clients/page/mesh/quads.js";
-import { sampleChunk } from "../../../../protocol/clients/page/mesh/sample.js";
-import { aim, firstHit } from "../../../../protocol/clients/page/play/aim.js";
-import { islandAround } from "../../../../protocol/clients/page/play/island.js";
-import { findRoute } from "../../../../protocol/clients/page/play/route.js";
-import { forEachCell, type Vec3, vec3 } from "../../../../protocol/clients/typescript/src/vec3.js";
+import { meshBlocks } from "@page/mesh/blocks.js";
+import { meshFluids } from "@page/mesh/fluids.js";
+import { paletteOf } from "@page/mesh/palette.js";
+import { type Quads, SUBSTEPS } from "@page/mesh/quads.js";
+import { sampleChunk } from "@page/mesh/sample.js";
+import { aim, firstHit } from "@page/play/aim.js";
+import { islandAround } from "@page/play/island.js";
+import { findRoute } from "@page/play/route.js";
+import { forEachCell, type Vec3, vec3 } from "@client/vec3.js";
 import { fluidType, HandMap, LAVA, PLAIN, STONE, WATER } from "./support/maps.js";
 
 const palette = paletteOf(PLAIN);

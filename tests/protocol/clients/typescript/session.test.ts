@@ -1,10 +1,11 @@
 // A session against a scripted server: framing, refusals, entities and the clock.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ServerClock, TICK_MS } from "../../../../protocol/clients/typescript/src/session/clock.js";
-import { concat, frameOf, type Message, Type } from "../../../../protocol/clients/typescript/src/wire/frames.js";
-import * as fb from "../../../../protocol/clients/typescript/src/wire/schema.generated.js";
-import { read, write } from "../../../../protocol/clients/typescript/src/wire/tables.js";
+import { ServerClock, TICK_MS } from "@client/session/clock.js";
+import { Session } from "@client/session/session.js";
+import { concat, frameOf, type Message, Type } from "@client/wire/frames.js";
+import * as fb from "@client/wire/schema.generated.js";
+import { read, write } from "@client/wire/tables.js";
 import { bare, GRASS, KEY, meadow, Script, snapshot, zstdOf } from "./support/script.js";
 
 const NEXT = new fb.ColumnKeyT(0, 1, 0);
@@ -70,11 +71,52 @@ test("a view reset forgets columns and fires, and keeps entities", () => {
   assert.equal(script.replica.map(0).blockAt(0, 0, 0), GRASS);
 });
 
+test("a newer server's optional messages are skipped, before and after joining", () => {
+  const types = Array.from({ length: 0xe0 }, (_, i) => 0x20 + i).filter((it) => !(it in Type));
+  const unknown = concat(types.map((type) => frameOf(bare(type, 1, 2, 3))));
+  const script = new Script();
+  for (const session of [new Session({}, () => undefined, 0), script.session]) {
+    session.receive(unknown, 0);
+    assert.equal(session.goodbye, undefined);
+  }
+  script.say(CREATE_FIRE_7);
+  assert.deepEqual(script.events, ["fireStarted"]);
+});
+
+test("an unknown message that is needed to stay in sync says to upgrade", () => {
+  const script = new Script();
+  script.say(bare(0x1f as Type, 1));
+  assert.equal(script.session.goodbye?.reason, "wrongVersion");
+  assert.match(script.session.goodbye.text, /^message 0x1f .*: upgrade the client$/);
+});
+
+test("unknown causes, verdicts, reasons and entity fields lose nothing that is known", () => {
+  const script = new Script();
+  const NEW = Number("99");
+  const results: unknown[] = [];
+  script.session.edit({ action: "dig", cell: { x: 1, y: 1, z: 1 } }, (it) => results.push(it));
+  script.say(
+    write(Type.BlocksReacted, fb.BlocksReactedT, { column: KEY, cause: NEW, cells: [0] }),
+    write(Type.EntityDamaged, fb.EntityDamagedT, { cause: NEW }),
+    write(Type.EditResult, fb.EditResultT, { verdict: NEW, text: "too wet" }),
+    // Entity 2 has x and fields 10 and 31, and entity 3 follows it.
+    snapshot(1, 0, [2, 1, 0x81, 0x88, 0x80, 0x80, 8, 0x80, 1, 0xff, 1, 7, 3, 1, 1, 0x80, 2]),
+    write(Type.Goodbye, fb.GoodbyeT, { reason: NEW, text: "closed for winter" }),
+  );
+  assert.equal(script.replica.map(0).blockAt(0, 0, 0), 0);
+  assert.deepEqual(results, [{ verdict: "unknown", text: "too wet" }]);
+  assert.deepEqual(
+    script.replica.entities.at(0).map(({ position }) => position.x),
+    [1, 2],
+  );
+  assert.deepEqual(script.session.goodbye, { reason: "unknown", text: "closed for winter" });
+});
+
 const REFUSED: [Message | number[], RegExp][] = [
   [[0, 0, 0, 0, 0, 0], /frame is empty/],
   [[0x40, 0, 0, 0, 0, 0], /over 16384/],
   [[0, 3, 0, 0, 0, 0, 2, 0, 0], /cut short/],
-  [bare(0x3f as Type), /unknown type/],
+  [bare(Type.Hello), /not a message for a client/],
   [bare(Type.BoxFilled, 255, 255, 0, 0), /outside itself/],
   [bare(Type.FireTick, 0, 0, 0, 8), /no fire 8/],
   [bare(Type.BlockSet, 0, 0, 0, 0, 0, 0, 0, 40, 0, 0, 0, 1), /not held/],

@@ -4,9 +4,9 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import type { Column, Fire } from "cindertide-client";
 import { xxHash32 } from "js-xxhash";
-import { type Motion, moveBody } from "../../../../protocol/clients/typescript/src/motion/motion.js";
-import { fireHash, stepFire } from "../../../../protocol/clients/typescript/src/world/fire.js";
-import { columnHash } from "../../../../protocol/clients/typescript/src/world/hashes.js";
+import { type Motion, moveBody } from "@client/motion/motion.js";
+import { fireHash, stepFire } from "@client/world/fire.js";
+import { columnHash } from "@client/world/hashes.js";
 import { type Corners, fluidType, HandMap, material, PLAIN, pointOf } from "./support/maps.js";
 import { projectPath } from "./support/project.js";
 

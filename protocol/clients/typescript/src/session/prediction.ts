@@ -5,7 +5,7 @@ import type { EntityKind } from "../world/catalog.js";
 import { ticksFrom } from "../world/entities.js";
 import type { WorldMap } from "../world/world_map.js";
 
-// Past this many unconfirmed inputs the server has stopped waiting, and so the player does.
+// With this many inputs unconfirmed, the player stops moving until the server answers.
 const MAX_PENDING = 4 * TICKS_PER_SECOND;
 // A correction is shown gradually, unless it is of more blocks than this.
 const TELEPORT_BLOCKS = 4;

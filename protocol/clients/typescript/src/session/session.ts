@@ -1,17 +1,25 @@
 // A client's side of one connection, as docs/sessions.md has it. It has no socket and no clock.
 import type { Steering } from "../motion/motion.js";
 import { length, vec3 } from "../vec3.js";
-import { concat, expect, frameOf, FrameReader, type Message, Type } from "../wire/frames.js";
+import {
+  concat,
+  expect,
+  FIRST_OPTIONAL_TYPE,
+  frameOf,
+  FrameReader,
+  type Message,
+  Type,
+} from "../wire/frames.js";
 import * as fb from "../wire/schema.generated.js";
 import { nameOf, read, textOf, textsOf, write } from "../wire/tables.js";
 import { TrafficCounter } from "../wire/traffic.js";
 import { readWorldInfo } from "../world/catalog.js";
-import type { Entity } from "../world/entities.js";
+import type { Entity } from "../world/entity.js";
 import type { Emit } from "../world/events.js";
 import { Replica } from "../world/replica.js";
 import { type Audit, compareColumn } from "./audit.js";
 import { ServerClock } from "./clock.js";
-import type { Hello } from "./itinerary.js";
+import type { Hello } from "./reconnector.js";
 import { applyPlayerList } from "./players.js";
 import { Prediction } from "./prediction.js";
 import type {
@@ -25,12 +33,12 @@ import type {
   Welcome,
 } from "./types.js";
 
-const PROTOCOL_VERSION = 1;
+const PROTOCOL_VERSION = 2;
 const PING_INTERVAL_MS = 500;
-const PATIENCE_MS = 30_000;
-const TICKET_PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 30_000;
+const TICKET_TIMEOUT_MS = 10_000;
 const MAX_MESSAGE_BYTES = 8192;
-// Beyond any that a server gives. They bound the work of a step.
+// No server gives a position or a speed this large. The limits bound the work of a predicted step.
 const FAR_BLOCKS = 1 << 20;
 const FAST_BLOCKS_PER_SECOND = 10_000;
 const MAX_ENTITIES_WITH_DATA = 1 << 20;
@@ -158,10 +166,10 @@ export class Session {
 
   /** What is to be sent now. */
   takeOutput(nowMs: number): Uint8Array {
-    const patienceMs = this.hello.ticket && !this.welcome ? TICKET_PATIENCE_MS : PATIENCE_MS;
-    // With no goodbye, so that the player can be resumed.
-    if (nowMs - this.lastHeardMs > patienceMs) {
-      this.end({ reason: "silent", text: `the server sent nothing for ${patienceMs / 1000} s` });
+    const timeoutMs = this.hello.ticket && !this.welcome ? TICKET_TIMEOUT_MS : TIMEOUT_MS;
+    // No Goodbye is sent, so that the player can be resumed.
+    if (nowMs - this.lastHeardMs > timeoutMs) {
+      this.end({ reason: "silent", text: `the server sent nothing for ${timeoutMs / 1000} s` });
     }
     const ack = this.replica?.entities.takeAck();
     if (this.playing && ack) this.send(ack);
@@ -191,7 +199,8 @@ export class Session {
       this.traffic.countMessage(message);
       const handle = this.handlers[message.type];
       if (handle) handle(message.body, nowMs);
-      else this.world().receive(message);
+      else if (message.type in Type) this.world().receive(message);
+      else this.onUnknown(message.type);
       return true;
     } catch (error) {
       this.leave(fb.GoodbyeReason.Malformed, error instanceof Error ? error.message : "");
@@ -264,10 +273,15 @@ export class Session {
     this.report("joined", this.welcome);
   }
 
-  // A newer server may have more reasons, and its text must still reach the player.
+  private onUnknown(type: number): void {
+    if (type >= FIRST_OPTIONAL_TYPE) return;
+    const label = `message 0x${type.toString(16).padStart(2, "0")}`;
+    const text = `${label} is needed to stay in sync, and this client does not know it`;
+    this.leave(fb.GoodbyeReason.WrongVersion, `${text}: upgrade the client`);
+  }
+
   private onGoodbye({ reason, text }: fb.GoodbyeT): void {
-    const name = reason in fb.GoodbyeReason ? nameOf(fb.GoodbyeReason, reason) : "unknown";
-    this.end({ reason: name, text: textOf(text) });
+    this.end({ reason: nameOf(fb.GoodbyeReason, reason), text: textOf(text) });
   }
 
   private onPong({ stamp, tick, tickMicroseconds }: fb.PongT, nowMs: number): void {

@@ -50,7 +50,7 @@ export type Edit =
 
 export interface EditResult {
   /** After "interrupted" the connection had ended, and the edit may or may not have been made. */
-  verdict: Uncapitalize<keyof typeof fb.EditVerdict>;
+  verdict: Uncapitalize<keyof typeof fb.EditVerdict> | "unknown";
   text: string;
 }
 

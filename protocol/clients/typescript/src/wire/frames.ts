@@ -43,6 +43,9 @@ export enum Type {
   PlayerList = 0x50,
 }
 
+/** Types below this one are needed to stay in sync. From it on, an unknown type is skipped. */
+export const FIRST_OPTIONAL_TYPE = 0x20;
+
 export interface Message {
   type: Type;
   body: Uint8Array;

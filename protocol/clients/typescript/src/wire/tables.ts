@@ -55,9 +55,9 @@ export function textsOf<Key extends string>(fields: Record<Key, string | Uint8Ar
   return Object.fromEntries(entries) as Record<Key, string>;
 }
 
-/** The name of an enum's value, with a small first letter. */
+/** The name of an enum's value, with a small first letter. A newer server's is "unknown". */
 export function nameOf<Names extends Record<number, string>>(names: Names, value: number) {
-  expect(value in names, `${value} is not a value that this client knows`);
+  if (!(value in names)) return "unknown";
   const name = names[value];
   return (name[0].toLowerCase() + name.slice(1)) as Uncapitalize<keyof Names & string>;
 }

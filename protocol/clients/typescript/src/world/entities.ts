@@ -1,23 +1,11 @@
 // Entities, from the server's snapshots, and where to draw them between two.
-import { distance, length, lerp, scale, type Vec3, vec3 } from "../vec3.js";
+import { distance, length, lerp, scale, vec3 } from "../vec3.js";
 import { expect, type Message, Type } from "../wire/frames.js";
 import * as fb from "../wire/schema.generated.js";
 import { write } from "../wire/tables.js";
-import type { Catalog, EntityKind } from "./catalog.js";
+import type { Catalog } from "./catalog.js";
+import type { Entity } from "./entity.js";
 import type { Emit, WorldEvents } from "./events.js";
-
-export interface Entity {
-  id: number;
-  kind: EntityKind;
-  mapId: number;
-  /** The centre of its feet. */
-  position: Vec3;
-  /** Blocks a second. */
-  velocity: Vec3;
-  health: number;
-  supported: boolean;
-  asleep: boolean;
-}
 
 interface State {
   snapshot: bigint;
@@ -49,7 +37,7 @@ function* numbersOf(bytes: number[]): Generator<number, void> {
 function between(from: State, to: State, tick: number): Entity {
   const [a, b] = [from.entity, to.entity];
   const gap = (to.tick - from.tick) | 0;
-  // Nothing is sent of what stands still, so its move began just before it was told.
+  // A body at rest gets no snapshots, so its move began just before the snapshot that shows it.
   const ticks = Math.max(1, length(a.velocity) > 0 ? gap : Math.min(gap, TICKS_PER_SNAPSHOT));
   const reach = (Math.max(length(a.velocity), length(b.velocity)) * ticks) / 60 + TELEPORT_MARGIN;
   if (a.mapId !== b.mapId || distance(a.position, b.position) > reach) return a;
@@ -133,11 +121,10 @@ export class Entities {
       expect(start, `entity ${id} has no state from snapshot ${wanted}`);
       fields.set(start.fields);
     }
-    const mask = next();
-    expect(mask < 1 << FIELDS, "an entity record has an unknown field");
-    for (let field = 0; field < FIELDS; ++field) {
-      const zigzag = mask & (1 << field) ? next() : 0;
-      fields[field] += (zigzag >>> 1) ^ -(zigzag & 1);
+    for (let field = 0, mask = next(); mask !== 0; ++field, mask >>>= 1) {
+      const zigzag = mask & 1 ? next() : 0;
+      // A newer server's extra fields are read and dropped.
+      if (field < FIELDS) fields[field] += (zigzag >>> 1) ^ -(zigzag & 1);
     }
     const entity = this.entityOf(id, fields);
     if (states.length === 0) this.emit("entityAdded", { entity });

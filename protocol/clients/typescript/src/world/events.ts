@@ -1,10 +1,19 @@
 // What a replica reports. Each event comes after the change that it tells of.
 import type { Box, Vec3 } from "../vec3.js";
 import type { Column, Fire } from "./column.js";
-import type { Entity } from "./entities.js";
+import type { Entity } from "./entity.js";
 
+/** "unknown" is a cause that only a newer server has. Its cells are applied all the same. */
 export type Cause =
-  "doused" | "solidified" | "scalded" | "fluidLit" | "fluidSpent" | "blast" | "started" | "spread";
+  | "doused"
+  | "solidified"
+  | "scalded"
+  | "fluidLit"
+  | "fluidSpent"
+  | "blast"
+  | "started"
+  | "spread"
+  | "unknown";
 
 export interface WorldEvents {
   columnAdded: { mapId: number; column: Column };
@@ -25,7 +34,7 @@ export interface WorldEvents {
     id: number;
     mapId: number;
     position: Vec3;
-    cause: "fall" | "fire" | "fluid" | "blast";
+    cause: "fall" | "fire" | "fluid" | "blast" | "unknown";
     amount: number;
     fatal: boolean;
   };

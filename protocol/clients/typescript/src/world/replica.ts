@@ -46,7 +46,7 @@ export class Replica {
   /** @internal Throws the reason if it is refused, after which the replica is of no more use. */
   receive({ type, body }: Message): void {
     const handle = this.handlers[type];
-    expect(handle, `a message has the unknown type ${type}`);
+    expect(handle, `${Type[type]} is not a message for a client`);
     handle(body);
   }
 

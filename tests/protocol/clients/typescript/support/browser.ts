@@ -63,7 +63,7 @@ export const lookDownOn = (page: Page, place: Vec3) =>
   }, place);
 
 export async function clickOn(page: Page, place: Vec3): Promise<void> {
-  const at = await page.evaluate((it) => cindertide.stage.toScreen(it), place);
+  const at = await page.evaluate((it) => cindertide.worldView.toScreen(it), place);
   assert.ok(at);
   await page.mouse.click(at.x, at.y);
 }

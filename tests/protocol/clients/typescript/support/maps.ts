@@ -1,9 +1,9 @@
 // Maps that are built by hand, with no server.
 import assert from "node:assert/strict";
 import type { Catalog, FluidType, Material } from "cindertide-client";
-import { forEachCell, type Vec3, vec3 } from "../../../../../protocol/clients/typescript/src/vec3.js";
-import { cellOf, CHUNK_CELLS, Column } from "../../../../../protocol/clients/typescript/src/world/column.js";
-import { WorldMap } from "../../../../../protocol/clients/typescript/src/world/world_map.js";
+import { forEachCell, type Vec3, vec3 } from "@client/vec3.js";
+import { cellOf, CHUNK_CELLS, Column } from "@client/world/column.js";
+import { WorldMap } from "@client/world/world_map.js";
 
 export interface Corners {
   low: number[];

@@ -1,14 +1,9 @@
 // A session whose server is the test.
 import assert from "node:assert/strict";
-import { Session } from "../../../../../protocol/clients/typescript/src/session/session.js";
-import {
-  frameOf,
-  FrameReader,
-  type Message,
-  Type,
-} from "../../../../../protocol/clients/typescript/src/wire/frames.js";
-import * as fb from "../../../../../protocol/clients/typescript/src/wire/schema.generated.js";
-import { write } from "../../../../../protocol/clients/typescript/src/wire/tables.js";
+import { Session } from "@client/session/session.js";
+import { frameOf, FrameReader, type Message, Type } from "@client/wire/frames.js";
+import * as fb from "@client/wire/schema.generated.js";
+import { write } from "@client/wire/tables.js";
 
 export const GRASS = 1;
 export const OWN_ENTITY = 1;

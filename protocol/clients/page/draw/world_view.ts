@@ -1,9 +1,17 @@
 // Draws what a client holds. The scene's origin is near the player, since a GPU's floats are too
 // coarse for the middle of a map.
-import type { Client, Entity, Vec3, WorldMap } from "cindertide-client";
+import {
+  add,
+  blockOf,
+  type Client,
+  type Entity,
+  isGas,
+  subtract,
+  vec3,
+  type Vec3,
+  type WorldMap,
+} from "cindertide-client";
 import * as three from "three";
-import { add, blockOf, subtract, vec3 } from "../../typescript/src/vec3.js";
-import { isGas } from "../../typescript/src/world/catalog.js";
 import { Bodies } from "./bodies.js";
 import { Light, WRAP_BLOCKS } from "./light.js";
 import skyFragment from "./shaders/sky.frag.glsl";
@@ -23,14 +31,14 @@ export interface Shot {
   /** The way that the camera looks. */
   sight: Vec3;
   fieldOfViewDegrees: number;
-  /** The middle of what matters most. */
+  /** The point that shadows and detail are centred on. */
   focus: Vec3;
   bodies: Entity[];
   /** The block to outline. */
   aimedAt?: Vec3;
 }
 
-export class Stage {
+export class WorldView {
   private readonly renderer: three.WebGLRenderer;
   private readonly scene = new three.Scene();
   private readonly camera = new three.PerspectiveCamera(60, 1, 0.1, 1500);
@@ -56,7 +64,7 @@ export class Stage {
     this.camera.up.set(0, 0, 1);
     const skyMaterial = this.light.material(skyVertex, skyFragment, { side: three.BackSide });
     const sky = new three.Mesh(new three.BoxGeometry(), skyMaterial);
-    // Last of what is opaque, so that it is shaded only where it shows.
+    // The sky is the last opaque thing drawn, so that it is shaded only where it shows.
     Object.assign(sky, { frustumCulled: false, renderOrder: 1 });
     const drawn = [this.bodies, this.embers, this.flames, this.smoke, this.steam, this.blasts];
     this.scene.add(sky, this.terrain.group, this.outline, ...drawn.map(({ mesh }) => mesh));

@@ -1,11 +1,19 @@
 // Walks the player to a place and makes edits there, by the same inputs and within the same reach
 // as anyone.
-import type { Client, Edit, Vec3 } from "cindertide-client";
-import { add, blockOf, distance, subtract, vec3 } from "../../typescript/src/vec3.js";
+import {
+  add,
+  blockOf,
+  type Client,
+  distance,
+  type Edit,
+  subtract,
+  vec3,
+  type Vec3,
+} from "cindertide-client";
 import { wordsForEdit } from "../ui/wording.js";
 import { findRoute } from "./route.js";
 
-export interface Errand {
+export interface Task {
   edits: Edit[];
   /** Where to stand, and how near to it will do. */
   stand: Vec3;
@@ -14,25 +22,25 @@ export interface Errand {
   home?: Vec3;
 }
 
-const BEAT_MS = 20;
+const STEER_INTERVAL_MS = 20;
 const STUCK_MS = 2500;
 const MAX_TRIES = 6;
 const WAYPOINT_RADIUS = 0.45;
 export const HOME_RADIUS = 2;
 
-/** One errand under way. */
-export class Runner {
+/** Runs one task. */
+export class Autopilot {
   private cancelled = false;
 
   constructor(private readonly client: Client) {}
 
-  /** The steering is then the caller's. */
+  /** Stops the task, and leaves the steering as it is for the caller to set. */
   cancel(): void {
     this.cancelled = true;
   }
 
   /** `report` hears what went wrong, or "", once the edits are done or given up. */
-  async run({ edits, stand, within, home }: Errand, report: (trouble: string) => void) {
+  async run({ edits, stand, within, home }: Task, report: (trouble: string) => void) {
     const arrived = await this.walkTo(stand, within);
     const trouble = arrived ? await this.make(edits) : "There is no way to walk there.";
     if (!this.cancelled) report(trouble);
@@ -52,7 +60,7 @@ export class Runner {
     return isRefused ? wordsForEdit(answers[0]) : "";
   }
 
-  // False once the errand is over.
+  // False once the task is over.
   private async pause(ms: number): Promise<boolean> {
     await new Promise((resolve) => setTimeout(resolve, ms));
     return !this.cancelled && this.client.status.state === "playing";
@@ -82,7 +90,7 @@ export class Runner {
       const gaps = route
         .slice(0, 4)
         .map((cell) => subtract(add(cell, vec3(0.5, 0.5, 0)), player.position));
-      // A slow page may pass several waypoints in one beat.
+      // A slow page may pass several waypoints between two updates.
       const passed = gaps.map(({ x, y }) => Math.hypot(x, y) < WAYPOINT_RADIUS).lastIndexOf(true);
       if (passed >= 0) {
         route.splice(0, passed + 1);
@@ -92,7 +100,7 @@ export class Runner {
       const [{ x, y, z }] = gaps;
       const pace = 127 / Math.hypot(x, y);
       this.client.steer({ moveX: x * pace, moveY: y * pace, jump: z > 0 && !player.supported });
-      if (!(await this.pause(BEAT_MS))) return false;
+      if (!(await this.pause(STEER_INTERVAL_MS))) return false;
     }
     return true;
   }

@@ -1,4 +1,4 @@
-// Where a client connects next, and what it shows there: a login, a resume key or a ticket.
+// Where a client connects next, and what its Hello holds there: a login, a resume key or a ticket.
 import { isConfidential, isEncrypted, isWebSocketUrl } from "./address.js";
 import type { Goodbye, Login, Transfer, Welcome } from "./types.js";
 
@@ -9,7 +9,7 @@ export interface Hello extends Login {
 }
 
 const MAX_TRANSFERS_IN_A_ROW = 8;
-const PASSING: Goodbye["reason"][] = [
+const TEMPORARY_REASONS: Goodbye["reason"][] = [
   "connectionLost",
   "serverStopping",
   "serverFull",
@@ -19,11 +19,11 @@ const PASSING: Goodbye["reason"][] = [
   "tooSlow",
 ];
 
-export class Itinerary {
+export class Reconnector {
   url: string;
   hello: Hello;
   /** The last server that gave a welcome, and so may still have the player. */
-  private home: { url: string; welcome: Welcome; lostAtMs?: number } | undefined;
+  private lastServer: { url: string; welcome: Welcome; lostAtMs?: number } | undefined;
   private transfersInARow = 0;
 
   /** The login goes only to `firstUrl`. */
@@ -37,12 +37,12 @@ export class Itinerary {
   }
 
   /** A ticket or a resume key stands for the credential, and so is kept as secret. */
-  mayVisit(url: string): boolean {
+  mayConnect(url: string): boolean {
     return !this.login.credential || this.allowsPlaintext || isConfidential(url);
   }
 
   noteWelcome(welcome: Welcome): void {
-    this.home = { url: this.url, welcome };
+    this.lastServer = { url: this.url, welcome };
     this.hello = {};
     this.transfersInARow = 0;
     if (this.url === this.firstUrl && welcome.guestKey) this.login.guestKey = welcome.guestKey;
@@ -55,7 +55,7 @@ export class Itinerary {
     nowMs: number,
   ): "now" | "later" | "never" {
     if (reason === "left") return "never";
-    if (this.home) this.home.lostAtMs ??= nowMs;
+    if (this.lastServer) this.lastServer.lostAtMs ??= nowMs;
     if (transfer && this.mayFollow(transfer)) {
       [this.url, this.hello] = [transfer.websocket, { ticket: transfer.ticket }];
       return "now";
@@ -63,25 +63,28 @@ export class Itinerary {
     if (transfer || this.hello.ticket !== undefined) {
       this.goBack(nowMs);
       this.transfersInARow = 0;
-      return this.home ? "later" : "never";
+      return this.lastServer ? "later" : "never";
     }
-    const mustLogIn = reason === "cannotResume" && this.home !== undefined;
-    if (mustLogIn) this.home = undefined;
+    const mustLogIn = reason === "cannotResume" && this.lastServer !== undefined;
+    if (mustLogIn) this.lastServer = undefined;
     this.goBack(nowMs);
     if (!this.reconnects) return "never";
     if (mustLogIn) return "now";
-    return PASSING.includes(reason) ? "later" : "never";
+    return TEMPORARY_REASONS.includes(reason) ? "later" : "never";
   }
 
   private mayFollow({ websocket }: Transfer): boolean {
     const safe = isWebSocketUrl(websocket) && (isEncrypted(websocket) || !isEncrypted(this.url));
-    return safe && this.mayVisit(websocket) && ++this.transfersInARow <= MAX_TRANSFERS_IN_A_ROW;
+    return safe && this.mayConnect(websocket) && ++this.transfersInARow <= MAX_TRANSFERS_IN_A_ROW;
   }
 
   private goBack(nowMs: number): void {
-    const { home } = this;
-    if (home && nowMs - (home.lostAtMs ?? nowMs) < home.welcome.resumeSeconds * 1000) {
-      [this.url, this.hello] = [home.url, { resumeKey: home.welcome.resumeKey }];
+    const { lastServer } = this;
+    if (
+      lastServer &&
+      nowMs - (lastServer.lostAtMs ?? nowMs) < lastServer.welcome.resumeSeconds * 1000
+    ) {
+      [this.url, this.hello] = [lastServer.url, { resumeKey: lastServer.welcome.resumeKey }];
     } else {
       [this.url, this.hello] = [this.firstUrl, this.login];
     }

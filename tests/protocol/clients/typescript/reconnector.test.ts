@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Goodbye, Welcome } from "cindertide-client";
-import { Itinerary } from "../../../../protocol/clients/typescript/src/session/itinerary.js";
+import { Reconnector } from "@client/session/reconnector.js";
 
 const [FIRST, OTHER] = ["wss://first.test/ws", "wss://other.test/ws"];
 const LOGIN = { credential: "secret", guestKey: "guest" };
@@ -11,15 +11,15 @@ const welcome = (resumeKey: string, guestKey = "") =>
   ({ resumeKey, guestKey, resumeSeconds: 60 }) as Welcome;
 
 function start(reconnects = true) {
-  const itinerary = new Itinerary(FIRST, { credential: "secret" }, reconnects);
-  itinerary.noteWelcome(welcome("first key", "guest"));
+  const reconnector = new Reconnector(FIRST, { credential: "secret" }, reconnects);
+  reconnector.noteWelcome(welcome("first key", "guest"));
   const end = (reason: Goodbye["reason"], nowMs = 0, websocket?: string) => {
     const transfer =
       websocket === undefined ? undefined : { server: "", websocket, ticket: "ticket" };
-    const when = itinerary.plan({ reason, text: "" }, transfer, nowMs);
-    return when === "never" ? [when] : [when, itinerary.url, itinerary.hello];
+    const when = reconnector.plan({ reason, text: "" }, transfer, nowMs);
+    return when === "never" ? [when] : [when, reconnector.url, reconnector.hello];
   };
-  return { itinerary, end };
+  return { reconnector, end };
 }
 
 const RESUMES = ["later", FIRST, { resumeKey: "first key" }];
@@ -40,9 +40,9 @@ test("a kick, a takeover and a goodbye of its own are final", () => {
 });
 
 test("another server is shown a ticket and its own resume key, and never the login", () => {
-  const { itinerary, end } = start();
+  const { reconnector, end } = start();
   assert.deepEqual(end("transferred", 0, OTHER), ["now", OTHER, { ticket: "ticket" }]);
-  itinerary.noteWelcome(welcome("other key"));
+  reconnector.noteWelcome(welcome("other key"));
   assert.deepEqual(end("connectionLost"), ["later", OTHER, { resumeKey: "other key" }]);
   assert.deepEqual(end("cannotResume"), ["now", FIRST, LOGIN]);
 });
@@ -60,24 +60,24 @@ test("a transfer that fails, drops TLS or never ends goes back", () => {
 });
 
 test("a credential goes only where no network can read it, however the host is written", () => {
-  const mayVisit = (url: string, login: object = { credential: "secret" }, allows = false) =>
-    new Itinerary(url, login, true, allows).mayVisit(url);
+  const mayConnect = (url: string, login: object = { credential: "secret" }, allows = false) =>
+    new Reconnector(url, login, true, allows).mayConnect(url);
   const near = ["localhost", "LOCALHOST:1", "127.0.0.1", "127.9", "[::1]", "[::ffff:127.0.0.1]"];
-  for (const host of near) assert.ok(mayVisit(`ws://${host}/ws`), host);
+  for (const host of near) assert.ok(mayConnect(`ws://${host}/ws`), host);
   const far = ["a.test", "192.0.2.1", "127.0.0.1.a.test", "localhost.test", "localhost@a.test"];
   for (const host of [...far, "a.test#@localhost", "[2001:db8::1]", "[::ffff:192.0.2.1]"]) {
     const url = `ws://${host}/ws`;
-    assert.ok(!mayVisit(url), host);
-    assert.ok(mayVisit(`wss://${host}/ws`) && mayVisit(url, { guestKey: "guest" }), host);
-    assert.ok(mayVisit(url, { credential: "secret" }, true), host);
+    assert.ok(!mayConnect(url), host);
+    assert.ok(mayConnect(`wss://${host}/ws`) && mayConnect(url, { guestKey: "guest" }), host);
+    assert.ok(mayConnect(url, { credential: "secret" }, true), host);
   }
 });
 
 test("a ticket that stands for a credential does not leave the machine in clear", () => {
   const home = "ws://localhost/ws";
-  const itinerary = new Itinerary(home, { credential: "secret" }, true);
-  itinerary.noteWelcome(welcome("key"));
+  const reconnector = new Reconnector(home, { credential: "secret" }, true);
+  reconnector.noteWelcome(welcome("key"));
   const transfer = { server: "", websocket: "ws://other.test/ws", ticket: "ticket" };
-  itinerary.plan({ reason: "transferred", text: "" }, transfer, 0);
-  assert.deepEqual([itinerary.url, itinerary.hello], [home, { resumeKey: "key" }]);
+  reconnector.plan({ reason: "transferred", text: "" }, transfer, 0);
+  assert.deepEqual([reconnector.url, reconnector.hello], [home, { resumeKey: "key" }]);
 });
