@@ -6,6 +6,7 @@
 #include <random>
 
 #include "protocol/clients/core/replica.h"
+#include "protocol/compression/compress.h"
 #include "server/world/replication/replicator.h"
 #include "sim/core/invariant.h"
 #include "sim/generator/generator.h"
@@ -68,7 +69,7 @@ class Viewers {
   struct Player {
     EntityId body{};
     ViewerId viewer{};
-    Replica replica{{.mirror_world = false}};
+    Replica replica{decompress, {.mirror_world = false}};
     std::optional<ColumnAddress> centre;
     std::vector<ColumnAddress> new_view;
     Bytes stream;

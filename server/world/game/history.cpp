@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "protocol/wire/compress.h"
+#include "protocol/compression/compress.h"
 #include "server/world/game/game.h"
 
 // Each change is stored as a fixed-size place and a variable-size entry. In the open page each

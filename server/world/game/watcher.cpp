@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "protocol/compression/compress.h"
 #include "server/world/game/difference.h"
 
 namespace cindertide {
@@ -22,7 +23,7 @@ Watcher::Watcher(const Simulation& simulation, Replicator& replicator,
       columns_(std::move(columns)),
       sink_(std::move(sink)),
       viewer_(replicator.add_viewer()),
-      replica_(kUnlimited) {
+      replica_(decompress, kUnlimited) {
   replicator_.set_view(viewer_, columns_);
   update();
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "protocol/clients/native/client_network.h"
 #include "protocol/wire/entities.h"
 #include "server/play/session/column_loader.h"
 #include "server/world/game/difference.h"
@@ -136,7 +137,7 @@ void Simulator::tick() {
 }
 
 void Simulator::start_session(Client& client) {
-  client.session.emplace(client.options, now_);
+  client.session.emplace(native_codecs(), client.options, now_);
   client.unanswered.clear();
   dial(client);
 }

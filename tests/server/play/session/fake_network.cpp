@@ -108,7 +108,7 @@ FakePeer& FakeNetwork::connect_from_afar(ClientOptions options, bool secure, std
 
 FakePeer& FakeNetwork::connect(ClientOptions options, std::uint8_t host) {
   FakePeer& peer = open(host);
-  peer.client.emplace(std::move(options), now_);
+  peer.client.emplace(native_codecs(), std::move(options), now_);
   return peer;
 }
 

@@ -103,12 +103,12 @@ TEST(Plaintext, NoCredentialComesFromAfarWithoutTlsUnlessThatIsAllowed) {
 }
 
 TEST(Plaintext, TheClientKeepsItsCredentialToItself) {
-  ClientSession careful({.credential = "secret"}, {});
+  ClientSession careful(native_codecs(), {.credential = "secret"}, {});
   EXPECT_FALSE(careful.accept_plaintext());
   EXPECT_TRUE(careful.take_output({}).stream.empty());
-  EXPECT_TRUE(
-      ClientSession({.credential = "secret", .allow_plaintext = true}, {}).accept_plaintext());
-  EXPECT_TRUE(ClientSession({}, {}).accept_plaintext());
+  EXPECT_TRUE(ClientSession(native_codecs(), {.credential = "secret", .allow_plaintext = true}, {})
+                  .accept_plaintext());
+  EXPECT_TRUE(ClientSession(native_codecs(), {}, {}).accept_plaintext());
 }
 
 TEST(Tokens, GiveTheIdentityAndANameThatIsCutToFit) {
