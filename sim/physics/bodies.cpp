@@ -23,7 +23,7 @@ Bodies::Bodies(Environment environment)
     : environment_(std::move(environment)),
       world_(environment_.world),
       in_(circuit_),
-      out_(declare_rules(world_.catalog(), in_)),
+      out_(declare_circuit(world_.catalog(), in_)),
       index_(world_) {}
 
 Box Bodies::reach(Slot slot) const {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "sim/physics/body_circuit.h"
 #include "sim/physics/box_index.h"
 #include "sim/physics/environment.h"
-#include "sim/physics/rules.h"
 #include "sim/physics/safe_place.h"
 #include "sim/physics/snapshot.h"
 
@@ -116,8 +116,8 @@ class Bodies {
   Environment environment_;
   const World& world_;
   dataflow::Circuit circuit_;
-  RuleInputs in_;
-  RuleOutputs out_;
+  CircuitInputs in_;
+  CircuitOutputs out_;
   // Where each body's surroundings are.
   BoxIndex index_;
   SafeHomes safe_homes_;

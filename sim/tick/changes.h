@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "sim/fire/fire_rules.h"
+#include "sim/fire/fire_step.h"
 #include "sim/physics/physics.h"
 #include "sim/world/events.h"
 #include "sim/world/stamp.h"

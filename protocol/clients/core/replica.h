@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "protocol/wire/message.h"
-#include "sim/fire/fire_rules.h"
+#include "sim/fire/fire_step.h"
 #include "sim/motion/body.h"
 #include "sim/world/events.h"
 

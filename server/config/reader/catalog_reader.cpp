@@ -224,7 +224,8 @@ class CatalogList {
       if (table.list != list_) continue;
       const auto identity = identity_of(table);
       if (!identity) return identity.error();
-      const std::string subject = fmt::format("{}: [[{}]] {}", table.origin, table.list, in_quotes(*identity));
+      const std::string subject =
+          fmt::format("{}: [[{}]] {}", table.origin, table.list, in_quotes(*identity));
       if (!seen.insert(*identity).second) return Error{subject + " is declared twice"};
       const auto [place, is_new] = places_.try_emplace(*identity, tables_.size());
       if (!is_new) {
@@ -232,7 +233,8 @@ class CatalogList {
       } else if (tables_.size() < limit_) {
         tables_.push_back(table);
       } else {
-        return Error{fmt::format("{} is over the limit of {}, counting the shipped ones", subject, limit_)};
+        return Error{
+            fmt::format("{} is over the limit of {}, counting the shipped ones", subject, limit_)};
       }
     }
     return Ok{};
@@ -298,7 +300,9 @@ std::optional<TableFault> check_ashes(const Catalog& catalog, CatalogList& mater
     const ConfigTable& ash_table = tables[raw(material.burns_to)];
     return TableFault{
         &materials, i,
-        tables[i].error("burns_to", fmt::format("cannot turn {} into {}, which burns or is a source ({})", material.name, ash.name, ash_table.origin))};
+        tables[i].error("burns_to",
+                        fmt::format("cannot turn {} into {}, which burns or is a source ({})",
+                                    material.name, ash.name, ash_table.origin))};
   }
   return std::nullopt;
 }

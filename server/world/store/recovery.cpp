@@ -1,6 +1,7 @@
 #include "server/world/store/recovery.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "server/base/text.h"
 #include "server/world/store/checks.h"
@@ -20,9 +21,9 @@ namespace {
 std::optional<CheckpointRow> checkpoint_before(const std::vector<StoredRow>& rows,
                                                const std::vector<CheckpointRow>& all) {
   const CheckpointId written = std::ranges::min(rows, {}, &StoredRow::checkpoint).checkpoint;
-  for (auto checkpoint = all.rbegin(); checkpoint != all.rend(); ++checkpoint) {
-    if (checkpoint->id < written) return *checkpoint;
-    if (checkpoint->fresh) break;
+  for (const CheckpointRow& checkpoint : std::views::reverse(all)) {
+    if (checkpoint.id < written) return checkpoint;
+    if (checkpoint.fresh) break;
   }
   return std::nullopt;
 }

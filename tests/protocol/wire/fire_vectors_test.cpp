@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/wire/column_hash.h"
-#include "sim/fire/fire_rules.h"
+#include "sim/fire/fire_step.h"
 #include "tests/support/files.h"
 
 namespace cindertide {

@@ -31,10 +31,9 @@ TEST_F(Guards, NoVariableOrFlagMayEmptyOne) {
         "tls.ca_file", "script.path", "admin.token", "admin.token_file", "rcon.password",
         "transfer.secret"}) {
     const std::string variable = "CINDERTIDE_" + std::string(key).replace(key.find('.'), 1, "__");
-    for (const std::string blank : {"", "  ", "\"\"", "' '"}) {
-      EXPECT_THAT(refusal("login.password = 'x'", {key + "=" + blank}),
-                  HasSubstr(key + " is empty"));
-      EXPECT_THAT(with_variables({variable + "=" + blank}), HasSubstr(key + " is empty"));
+    for (const std::string blank : {"=", "=  ", "=\"\"", "=' '"}) {
+      EXPECT_THAT(refusal("login.password = 'x'", {key + blank}), HasSubstr(key + " is empty"));
+      EXPECT_THAT(with_variables({variable + blank}), HasSubstr(key + " is empty"));
     }
     EXPECT_THAT(refusal(key + " = ' '"), HasSubstr(key + " is empty"));
   }

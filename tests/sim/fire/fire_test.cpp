@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "sim/fire/fire_rules.h"
+#include "sim/fire/fire_step.h"
 #include "tests/support/catalog.h"
 
 namespace cindertide {

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "sim/fire/fire_rules.h"
+#include "sim/fire/fire_step.h"
 #include "tests/support/catalog.h"
 #include "tests/support/dice.h"
 #include "tests/support/seeds.h"

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "server/config/settings.h"
 #include "protocol/clients/native/client_network.h"
+#include "server/config/settings.h"
 #include "server/play/commands/console.h"
 #include "server/play/session/sessions.h"
 #include "server/world/game/game.h"

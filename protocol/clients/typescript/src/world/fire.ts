@@ -1,4 +1,4 @@
-// The rules by which a fire spreads. They give the same flames as sim/fire/fire_rules.cpp.
+// The rules by which a fire spreads. They give the same flames as sim/fire/fire_step.cpp.
 import type { Vec3 } from "../vec3.js";
 import { cellOf, type Column, type Fire } from "./column.js";
 import type { WorldMap } from "./world_map.js";

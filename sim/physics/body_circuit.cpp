@@ -1,4 +1,4 @@
-#include "sim/physics/rules.h"
+#include "sim/physics/body_circuit.h"
 
 #include <tuple>
 
@@ -57,7 +57,7 @@ Steering steer_toward(const EntityKind& kind, const Vec3& position, Vec3 waypoin
 // NOLINTBEGIN(readability-identifier-naming)
 
 // The highest floor at or below each body's feet, under its whole footprint, if one is near.
-Table<double> declare_floor(const RuleInputs& in) {
+Table<double> declare_floor(const CircuitInputs& in) {
   // A body with no block near it has no row in any relation of this function.
   const Table<Present> near_blocks =
       join_on_key([](const SharedSurroundings& around) { return when(around->solid, Present{}); },
@@ -113,7 +113,7 @@ Table<double> declare_floor(const RuleInputs& in) {
 
 }  // namespace
 
-RuleOutputs declare_rules(const Catalog& catalog, const RuleInputs& in) {
+CircuitOutputs declare_circuit(const Catalog& catalog, const CircuitInputs& in) {
   const Table<double> floor = declare_floor(in);
 
   const Table<Present> unsupported = join_on_key(
@@ -156,7 +156,7 @@ RuleOutputs declare_rules(const Catalog& catalog, const RuleInputs& in) {
 
 // NOLINTEND(readability-identifier-naming)
 
-RuleInputs::RuleInputs(dataflow::Circuit& circuit)
+CircuitInputs::CircuitInputs(dataflow::Circuit& circuit)
     : kind(circuit),
       position(circuit),
       velocity(circuit),
@@ -165,7 +165,7 @@ RuleInputs::RuleInputs(dataflow::Circuit& circuit)
       target(circuit),
       waypoint(circuit) {}
 
-void RuleInputs::erase(Slot body) {
+void CircuitInputs::erase(Slot body) {
   kind.erase(body);
   position.erase(body);
   velocity.erase(body);

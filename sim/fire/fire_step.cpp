@@ -1,4 +1,4 @@
-#include "sim/fire/fire_rules.h"
+#include "sim/fire/fire_step.h"
 
 #include <algorithm>
 #include <array>

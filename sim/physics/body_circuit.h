@@ -14,8 +14,8 @@ using Slot = dataflow::Key;
 // Never edited once shared, so equal pointers mean equal cells.
 using SharedSurroundings = std::shared_ptr<const Surroundings>;
 
-struct RuleInputs {
-  explicit RuleInputs(dataflow::Circuit& circuit);
+struct CircuitInputs {
+  explicit CircuitInputs(dataflow::Circuit& circuit);
   void erase(Slot body);
 
   // Every body has these five.
@@ -29,12 +29,12 @@ struct RuleInputs {
   dataflow::InputTable<Vec3> waypoint;
 };
 
-struct RuleOutputs {
+struct CircuitOutputs {
   // NewPosition and NewVelocity, which one function gives together.
   dataflow::Table<Moved> moved;
   dataflow::Table<Harm> harm;
 };
 
-RuleOutputs declare_rules(const Catalog& catalog, const RuleInputs& inputs);
+CircuitOutputs declare_circuit(const Catalog& catalog, const CircuitInputs& inputs);
 
 }  // namespace cindertide
