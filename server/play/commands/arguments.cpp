@@ -1,9 +1,12 @@
 #include "server/play/commands/arguments.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "server/base/text.h"
 #include "server/config/reader/fields.h"
+#include "server/play/commands/commands.h"
 
 namespace cindertide {
 namespace {
@@ -12,78 +15,80 @@ constexpr std::string_view kMapOption = "map";
 
 struct Binding {
   const Parameter* parameter = nullptr;
-  std::string_view text;
+  const RawArgument* argument = nullptr;
 };
 
+std::string text_of(const RawArgument& argument) {
+  if (const auto* whole = std::get_if<std::int64_t>(&argument.value)) return std::to_string(*whole);
+  if (const auto* number = std::get_if<double>(&argument.value)) return format_number(*number);
+  return std::get<std::string>(argument.value);
+}
+
 std::string_view placeholder_of(ValueType type) {
-  switch (type) {
-    case ValueType::kNumber:
-      return "F";
-    case ValueType::kSubstance:
-      return "MATERIAL";
-    case ValueType::kPath:
-      return "FILE";
-    case ValueType::kText:
-      return "TEXT";
-    default:
-      return "N";
-  }
+  if (type == ValueType::kNumber) return "F";
+  if (type == ValueType::kSubstance) return "MATERIAL";
+  if (type == ValueType::kPath) return "FILE";
+  return type == ValueType::kText ? "TEXT" : "N";
 }
 
-// Its map= then names a map of another server.
-bool has_own_map(const Signature& signature) {
-  return std::ranges::count(signature.parameters, kMapOption, &Parameter::name) > 0;
+// Whether the command declares map= itself, as `transfer` does for a map of another server.
+bool has_own_map(const CommandSpec& command) {
+  return std::ranges::count(command.parameters, kMapOption, &Parameter::name) > 0;
 }
 
-Result<const MapSpec*> choose_map(std::span<const Word> words, const World& world) {
-  const auto names_map = [](const Word& word) { return equal_ignoring_case(word.key, kMapOption); };
+Result<const MapSpec*> choose_map(std::span<const RawArgument> words, const World& world) {
+  const auto names_map = [](const RawArgument& word) {
+    return equal_ignoring_case(word.key, kMapOption);
+  };
   const auto word = std::ranges::find_if(words, names_map);
   if (word == words.end()) return world.find_map(MapId{});
   if (std::ranges::count_if(words, names_map) > 1) return Error{"map= is given twice"};
-  const auto id = parse_integer(word->text);
+  const std::string text = text_of(*word);
+  const auto id = parse_integer(text);
   for (const MapSpec& map : world.maps()) {
-    if (id == raw(map.id) || equal_ignoring_case(word->text, map.name)) return &map;
+    if (id == raw(map.id) || equal_ignoring_case(text, map.name)) return &map;
   }
-  return Error{"there is no map " + in_quotes(word->text) +
-               suggestion(word->text, names_of(world.maps()))};
+  return Error{"there is no map " + in_quotes(text) + suggestion(text, names_of(world.maps()))};
 }
 
-Status bind_option(const Signature& signature, const Word& word, std::vector<Binding>& bindings) {
+Status bind_option(const CommandSpec& command, const RawArgument& word,
+                   std::vector<Binding>& bindings) {
   std::vector<std::string_view> known{kMapOption};
-  for (const Parameter& parameter : signature.parameters) {
+  for (const Parameter& parameter : command.parameters) {
     if (parameter.presence != Presence::kOption) continue;
     known.push_back(parameter.name);
     if (!equal_ignoring_case(word.key, parameter.name)) continue;
     if (std::ranges::count(bindings, &parameter, &Binding::parameter) > 0) {
       return Error{std::string(parameter.name) + "= is given twice"};
     }
-    bindings.push_back({&parameter, word.text});
+    bindings.push_back({&parameter, &word});
     return Ok{};
   }
   return Error{"unknown option " + in_quotes(word.key) + suggestion(word.key, known)};
 }
 
-Error misuse(const Signature& signature, const std::string& problem) {
+Error misuse(const CommandSpec& command, const std::string& problem) {
   const bool has_path =
-      std::ranges::count(signature.parameters, ValueType::kPath, &Parameter::type) > 0;
-  return {problem + "; usage: " + usage_of(signature) +
+      std::ranges::count(command.parameters, ValueType::kPath, &Parameter::type) > 0;
+  return {problem + "; usage: " + usage_of(command) +
           (has_path ? ", with quotes around a FILE that holds a space or #" : "")};
 }
 
-Result<std::vector<Binding>> bind_words(const Signature& signature, std::span<const Word> words) {
+Result<std::vector<Binding>> bind_words(const CommandSpec& command,
+                                        std::span<const RawArgument> words) {
   std::vector<Binding> bindings;
-  auto next = signature.parameters.begin();
-  const auto end = std::ranges::find(signature.parameters, Presence::kOption, &Parameter::presence);
-  for (const Word& word : words) {
+  auto next = command.parameters.begin();
+  const auto end = std::ranges::find(command.parameters, Presence::kOption, &Parameter::presence);
+  for (const RawArgument& word : words) {
     if (word.key.empty()) {
-      if (next == end) return misuse(signature, in_quotes(word.text) + " is one word too many");
-      bindings.push_back({&*next++, word.text});
-    } else if (!equal_ignoring_case(word.key, kMapOption) || has_own_map(signature)) {
-      if (const Status bound = bind_option(signature, word, bindings); !bound) return bound.error();
+      if (next == end) return misuse(command, in_quotes(text_of(word)) + " is one word too many");
+      bindings.push_back({&*next++, &word});
+    } else if (!equal_ignoring_case(word.key, kMapOption) || has_own_map(command)) {
+      if (const Status bound = bind_option(command, word, bindings); !bound) return bound.error();
     }
   }
   if (next != end && next->presence == Presence::kRequired) {
-    return misuse(signature, "too few words to reach " + std::string(next->name));
+    return misuse(command, "too few words to reach " + std::string(next->name));
   }
   return bindings;
 }
@@ -96,9 +101,21 @@ class ValueReader {
   ValueReader(const Catalog& catalog, const MapSpec& map, const std::filesystem::path& folder)
       : catalog_(catalog), map_(map), folder_(folder) {}
 
-  Read read(const Parameter& parameter, std::string_view text) const {
-    const ConfigEntry entry{std::string(parameter.name), std::string(text)};
-    if (text.empty()) return entry.error("is empty");
+  // A number becomes text only for a parameter that takes text, or to be quoted in an error.
+  Read read(const Parameter& parameter, const RawArgument& argument) const {
+    ConfigEntry entry{std::string(parameter.name)};
+    if (parameter.type <= ValueType::kUp && !std::holds_alternative<std::string>(argument.value)) {
+      std::visit([&](const auto& value) { entry.value = value; }, argument.value);
+      if (Read number = read_entry(parameter, entry, "")) return number;
+    }
+    const std::string text = text_of(argument);
+    entry.value = text;
+    return text.empty() ? entry.error("is empty") : read_entry(parameter, entry, text);
+  }
+
+ private:
+  Read read_entry(const Parameter& parameter, const ConfigEntry& entry,
+                  std::string_view text) const {
     switch (parameter.type) {
       case ValueType::kInteger:
         return value_of(read_integer(entry, parameter.least, parameter.most));
@@ -117,14 +134,11 @@ class ValueReader {
         return value_of<EntityKindId>(read_choice(entry, names_of(catalog_.entity_kinds)));
       case ValueType::kPath:
         return Arguments::Value(folder_ / text);
-      case ValueType::kText:
-      case ValueType::kProse:
-        break;
+      default:
+        return Arguments::Value(std::string(text));
     }
-    return Arguments::Value(std::string(text));
   }
 
- private:
   template <typename As = void, typename T>
   static Read value_of(const Result<T>& read) {
     if (!read) return read.error();
@@ -134,8 +148,8 @@ class ValueReader {
   static Read coordinate(const ConfigEntry& entry, std::string_view text, int extent) {
     const auto number = parse_number(text);
     if (number && (*number < 0 || *number >= extent)) {
-      return entry.error("is off the map: " + in_quotes(text) + " is not from 0 to " +
-                         std::to_string(extent - 1));
+      return entry.error(
+          fmt::format("is off the map: {} is not from 0 to {}", in_quotes(text), extent - 1));
     }
     return value_of(read_integer(entry, 0, extent - 1));
   }
@@ -156,9 +170,9 @@ class ValueReader {
 
 }  // namespace
 
-std::string usage_of(const Signature& signature) {
-  std::string usage(signature.name);
-  for (const Parameter& parameter : signature.parameters) {
+std::string usage_of(const CommandSpec& command) {
+  std::string usage(command.name);
+  for (const Parameter& parameter : command.parameters) {
     const bool required = parameter.presence == Presence::kRequired;
     usage.append(required ? " " : " [").append(parameter.name);
     if (parameter.presence == Presence::kOption) {
@@ -169,40 +183,36 @@ std::string usage_of(const Signature& signature) {
   return usage;
 }
 
-Result<Arguments> Arguments::parse(const Signature& signature, std::span<const Word> words,
-                                   const World& world, const std::filesystem::path& folder) {
-  const auto bindings = bind_words(signature, words);
+Result<Arguments> Arguments::bind(const CommandSpec& command, std::span<const RawArgument> given,
+                                  const World& world, const std::filesystem::path& folder,
+                                  std::optional<Error>* off_map) {
+  const auto bindings = bind_words(command, given);
   if (!bindings) return bindings.error();
-  const auto map = choose_map(has_own_map(signature) ? words.first(0) : words, world);
+  const auto map = choose_map(has_own_map(command) ? given.first(0) : given, world);
   if (!map) return map.error();
 
   Arguments arguments;
   arguments.map_ = *map;
   const ValueReader reader(world.catalog(), **map, folder);
-  for (const auto& [parameter, text] : *bindings) {
-    auto value = reader.read(*parameter, text);
-    if (!value) return value.error();
-    arguments.values_.emplace_back(parameter->name, *std::move(value));
+  for (const auto& [parameter, argument] : *bindings) {
+    if (auto value = reader.read(*parameter, *argument)) {
+      arguments.values_.emplace_back(parameter->name, *std::move(value));
+    } else if (off_map == nullptr || !parameter->is_coordinate() ||
+               !parse_integer(text_of(*argument))) {
+      return value.error();
+    } else if (!*off_map) {
+      *off_map = value.error();
+    }
   }
   return arguments;
 }
 
-Status Arguments::check_form(const Signature& signature, std::span<const Word> words,
-                             const World& world) {
-  const auto bindings = bind_words(signature, words);
-  if (!bindings) return bindings.error();
-  const auto map = choose_map(has_own_map(signature) ? words.first(0) : words, world);
-  if (!map) return map.error();
-
-  const std::filesystem::path folder;
-  const ValueReader reader(world.catalog(), **map, folder);
-  for (const auto& [parameter, text] : *bindings) {
-    const bool is_coordinate =
-        parameter->type == ValueType::kAcross || parameter->type == ValueType::kUp;
-    if (is_coordinate && parse_integer(text)) continue;
-    if (const auto value = reader.read(*parameter, text); !value) return value.error();
+std::vector<std::filesystem::path> Arguments::files() const {
+  std::vector<std::filesystem::path> paths;
+  for (const auto& [name, value] : values_) {
+    if (const auto* path = std::get_if<std::filesystem::path>(&value)) paths.push_back(*path);
   }
-  return Ok{};
+  return paths;
 }
 
 Box Arguments::box() const {

@@ -1,4 +1,4 @@
-// What a command takes, as data; and the words of one call, checked against that.
+// The parameters of a command, and the arguments of one call, checked against them.
 #pragma once
 
 #include <cstdint>
@@ -11,12 +11,15 @@
 #include <variant>
 #include <vector>
 
-#include "server/play/commands/words.h"
 #include "sim/core/coords.h"
+#include "sim/core/result.h"
 #include "sim/world/world.h"
 
 namespace cindertide {
 
+struct CommandSpec;
+
+// Those up to kUp are numbers.
 enum class ValueType : std::uint8_t {
   kInteger,    // from `least` to `most`
   kNumber,     // from `least` to `most`
@@ -27,7 +30,9 @@ enum class ValueType : std::uint8_t {
   kEntityKind,
   kPath,
   kText,
-  kProse,  // the rest of the line as it is typed, so it comes last, and the command has no options
+  kPlayer,  // text for resolve_player
+  kBody,    // text for resolve_body
+  kProse,   // the rest of the line as it is typed, so it comes last, and the command has no options
 };
 
 // Optional words come after the required ones. An option is written NAME=VALUE, anywhere.
@@ -42,28 +47,31 @@ struct Parameter {
   ValueType type = ValueType::kText;
   Presence presence = Presence::kRequired;
   std::int64_t least = 0, most = 0;
+
+  bool is_coordinate() const { return type == ValueType::kAcross || type == ValueType::kUp; }
 };
 
-struct Signature {
-  std::string_view name;
-  std::vector<Parameter> parameters;
+// An argument before it is checked. The console gives only text, and Lua gives numbers too.
+struct RawArgument {
+  using Value = std::variant<std::int64_t, double, std::string>;
+  // An option's name, or else empty.
+  std::string key;
+  Value value;
 };
 
 // Such as "ignite X Y [Z] [seed=N]".
-std::string usage_of(const Signature& signature);
+std::string usage_of(const CommandSpec& command);
 
 class Arguments {
  public:
   using Value = std::variant<std::int64_t, double, Substance, FluidTypeId, EntityKindId,
                              std::filesystem::path, std::string>;
 
-  // `words` follow the command's name. Every command takes the option map=.
-  static Result<Arguments> parse(const Signature& signature, std::span<const Word> words,
-                                 const World& world, const std::filesystem::path& folder);
-
-  // Fails as parse does, but for a block that is off the map, which a script may well compute.
-  static Status check_form(const Signature& signature, std::span<const Word> words,
-                           const World& world);
+  // Every command takes the option map=. A script may well compute a block that is off the map, so
+  // with `off_map`, the first such error goes there and the other arguments are still checked.
+  static Result<Arguments> bind(const CommandSpec& command, std::span<const RawArgument> given,
+                                const World& world, const std::filesystem::path& folder,
+                                std::optional<Error>* off_map = nullptr);
 
   const MapSpec& map() const { return *map_; }
 
@@ -95,6 +103,8 @@ class Arguments {
   BlockPos block() const { return {integer("X"), integer("Y"), integer("Z")}; }
   // From X0 to Z1. An area is a box at z = 0.
   Box box() const;
+  // The values of all kPath parameters that are given.
+  std::vector<std::filesystem::path> files() const;
 
  private:
   const MapSpec* map_ = nullptr;

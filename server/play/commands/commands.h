@@ -1,4 +1,4 @@
-// The table of commands. Parsing, help and usage errors all come from it.
+// The table of commands. Parsing, help, usage errors and the Lua functions all come from it.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -7,10 +7,10 @@
 
 #include "server/play/commands/arguments.h"
 #include "server/play/commands/console.h"
+#include "server/play/commands/words.h"
+#include "server/world/game/game_script.h"
 
 namespace cindertide {
-
-struct StoreCounters;
 
 // The fields of a reply, in the order written.
 using Json = nlohmann::ordered_json;
@@ -25,45 +25,43 @@ struct Call {
   const Finish& later;
 };
 
-using Handler = Result<Json>(const Call&);
+// What a command costs a script.
+struct Cost {
+  // On top of the charge that every command has. It is paid before the command runs, so that one
+  // that is too large never starts.
+  std::int64_t instructions = 0;
+  // Whether the land that the command writes to stays loaded until `unload`.
+  bool pins = false;
 
-struct CommandSpec : Signature {
-  Handler* run = nullptr;
+  Cost plus(std::int64_t more) const { return {instructions + more, pins}; }
+};
+
+// Whether a script may add a command of the same name. Operators need the reserved ones to stay in
+// control. A new command must be replaceable, since a script may have taken its name already.
+enum class NameUse : std::uint8_t { kReplaceable, kReserved };
+
+struct CommandSpec {
+  std::string_view name;
+  std::vector<Parameter> parameters;
   std::string_view summary;
+  Result<Json> (*run)(const Call&) = nullptr;
+  // A script may run only a command that states its cost.
+  Cost (*cost)(const Call&) = nullptr;
+  NameUse name_use = NameUse::kReplaceable;
+  // Finds mistakes that `parameters` cannot express. `run` refuses them too, but a Lua function
+  // calls this first, to raise an error where a refusal would only give nil.
+  Status (*check)(const Arguments&) = nullptr;
 };
 
 std::span<const CommandSpec> command_table();
-// In any letter case. A failure suggests a name.
-Result<const CommandSpec*> find_command(std::string_view name);
+// Both ignore letter case. A script's command takes the place of a built-in one of its name. The
+// error for an unknown name suggests a known one of either kind.
+std::optional<OwnCommand> find_script_command(Game& game, std::string_view name);
+Result<const CommandSpec*> find_command(Game& game, std::string_view name);
 // As split_words, but a command's prose is one word.
 Result<std::vector<Word>> split_command(std::string_view line);
-// For words that are already cut, of which there is at least one.
+// Runs a line that split_command has split. `words` must not be empty.
 Result<Json> run_words(Game& game, const ConsoleOptions& options, std::span<const Word> words,
                        const Finish& later = {});
 
-namespace handler {
-
-// Submits it in the name of the console's author.
-Result<Outcome> perform(const Call& call, const Command& command);
-
-// regions.cpp.
-Handler protect, unprotect, regions;
-// upkeep.cpp and reset_demo.cpp: repairs to the world.
-Handler extinguish, drain, teleport, history, reset_demo;
-// moderation.cpp: players, and the lists of who may do what.
-Handler players, say, kick, ban, unban, bans, allow, disallow, allowed, op, deop, operators;
-// actions.cpp: these change the world, or its watchers.
-Handler fill, slope, pour, import, load, unload, ignite, spawn, despawn, push, target, tick, settle,
-    watch, unwatch;
-// queries.cpp: these change and load nothing.
-Handler cell, count, floor, entity, watcher, status, picture, help;
-// own_commands.cpp.
-Handler reload;
-// saving.cpp: these copy the saved world.
-Handler backup, save_all, save_off, save_on;
-Json store_status(const StoreCounters& counters);
-// fleet_commands.cpp.
-Handler transfer, recall, shutdown;
-
-}  // namespace handler
 }  // namespace cindertide

@@ -1,5 +1,7 @@
 #include "server/play/commands/console.h"
 
+#include <fmt/format.h>
+
 #include <deque>
 #include <nlohmann/json.hpp>
 
@@ -8,7 +10,6 @@
 #include "server/play/commands/commands.h"
 #include "server/play/commands/confinement.h"
 #include "server/play/commands/line_splitter.h"
-#include "server/play/commands/own_commands.h"
 #include "server/world/game/game.h"
 #include "server/world/store/reporting.h"
 
@@ -20,14 +21,20 @@ Result<Json> run_command(const CommandSpec& command, const Call& call) {
     if (const Status allowed = call.options.vet(command, call.arguments); !allowed)
       return allowed.error();
   }
-  for (const Parameter& parameter : command.parameters) {
-    if (!call.options.confined || parameter.type != ValueType::kPath) continue;
-    const auto file = call.arguments.find<std::filesystem::path>(parameter.name);
-    if (!file) continue;
-    if (const Status inside = check_confined(call.options.folder, *file); !inside)
-      return inside.error();
+  for (const std::filesystem::path& file : call.arguments.files()) {
+    const Status inside = call.options.confined ? check_confined(call.options.folder, file) : Ok{};
+    if (!inside) return inside.error();
   }
   return command.run(call);
+}
+
+Result<Json> run_script_command(Game& game, const OwnCommand& command,
+                                std::span<const Word> words) {
+  OwnArguments arguments;
+  for (const Word& word : words) arguments.emplace_back(lower_case(word.key), word.text);
+  const Result<std::string> reply = game.script()->run_command(command.name, arguments);
+  if (!reply) return Error{command.name + ": " + reply.error().message};
+  return Json::parse(*reply);
 }
 
 // How many words come before the prose, if the line's command takes any.
@@ -46,7 +53,7 @@ std::size_t plain_words_of(std::string_view line) {
 std::optional<Result<Json>> run_line(Game& game, const ConsoleOptions& options,
                                      std::string_view line, const Finish& later) {
   if (line.size() > kMaxLineBytes) {
-    return Error{"the line is over the limit of " + std::to_string(kMaxLineBytes) + " bytes"};
+    return Error{fmt::format("the line is over the limit of {} bytes", kMaxLineBytes)};
   }
   const auto words = split_command(line);
   if (!words) return words.error();
@@ -110,16 +117,19 @@ Result<Json> run_words(Game& game, const ConsoleOptions& options, std::span<cons
   if (!first.key.empty()) {
     return Error{"a line must start with a command, not the option " + in_quotes(first.key)};
   }
-  if (const auto own = find_own_command(game, first.text)) {
-    return run_own_command(game, *own, words.subspan(1));
+  if (const auto own = find_script_command(game, first.text)) {
+    return run_script_command(game, *own, words.subspan(1));
   }
   const auto found = find_command(game, first.text);
   if (!found) return found.error();
   const CommandSpec& command = **found;
-  const auto arguments = Arguments::parse(command, words.subspan(1), game.world(), options.folder);
+  std::vector<RawArgument> given;
+  for (const auto& [key, text] : words.subspan(1))
+    given.push_back({std::string(key), std::string(text)});
+  const auto arguments = Arguments::bind(command, given, game.world(), options.folder);
   Result<Json> reply =
       arguments ? run_command(command, {game, options, *arguments, later}) : arguments.error();
-  if (!reply) return Error{std::string(command.name).append(": ").append(reply.error().message)};
+  if (!reply) return Error{fmt::format("{}: {}", command.name, reply.error().message)};
   return reply;
 }
 
@@ -173,7 +183,7 @@ bool submit_command(Game& game, const ConsoleOptions& options, std::string_view 
   const Finish finish = [deliver = std::move(deliver), style = options.style](
                             const Result<Json>& result) { deliver(reply_for(result, style)); };
   const SaveMark before = game.mark();
-  // With no clock to keep, a command may as well block.
+  // Under exec no clock runs, so a slow command blocks instead of replying later.
   std::optional<Result<Json>> result =
       run_line(game, options, line, options.tick != nullptr ? Finish() : finish);
   if (!result) return false;
@@ -208,8 +218,8 @@ Status run_scene(Game& game, const Scene& scene, ConsoleOptions options) {
     if (!line) line = lines.finish();
     if (!line) break;
     if (const auto reply = console.run(*line); reply && reply->error && !stopping()) {
-      return Error{printable(scene.file.string()) + ":" + std::to_string(number) + ": " +
-                   reply->error->message};
+      return Error{
+          fmt::format("{}:{}: {}", printable(scene.file.string()), number, reply->error->message)};
     }
   }
   return Ok{};

@@ -1,7 +1,5 @@
 // The commands of a server that is one of many.
-#include <nlohmann/json.hpp>
-
-#include "server/play/commands/commands.h"
+#include "server/play/commands/handlers.h"
 #include "server/play/commands/naming.h"
 #include "server/play/transfer/transfers.h"
 
@@ -13,19 +11,21 @@ Result<Departures*> departures_of(Game& game) {
   return Error{"transfers need `serve`, with transfer.secret and a [[peer]]"};
 }
 
-}  // namespace
+Status check_transfer(const Arguments& given) {
+  if (!given.find<double>("X") || given.find<double>("Z")) return Ok{};
+  return Error{"a point needs X, Y and Z"};
+}
 
 Result<Json> transfer(const Call& call) {
   const Arguments& given = call.arguments;
   const Result<Departures*> departures = departures_of(call.game);
   if (!departures) return departures.error();
-  const Result<EntityId> player = name_player(call, given.get<std::string>("PLAYER"));
+  const Result<EntityId> player = resolve_player(call, given.get<std::string>("PLAYER"));
   if (!player) return player.error();
+  if (const Status valid = check_transfer(given); !valid) return valid.error();
   Destination destination{given.find<std::string>("map").value_or("")};
   if (const auto z = given.find<double>("Z")) {
     destination.position = Vec3{given.get<double>("X"), given.get<double>("Y"), *z};
-  } else if (given.find<double>("X")) {
-    return Error{"a point needs X, Y and Z"};
   }
   const Status started =
       (*departures)->start(*player, given.get<std::string>("SERVER"), std::move(destination));
@@ -44,6 +44,21 @@ Result<Json> recall(const Call& call) {
 Result<Json> shutdown(const Call& call) {
   call.game.request_shutdown();
   return Json{{"ok", true}};
+}
+
+}  // namespace
+
+std::vector<CommandSpec> fleet_commands() {
+  return {{"transfer",
+           word("PLAYER", kPlayer) + word("SERVER", kText) + optional(numbers({"X", "Y", "Z"})) +
+               options(word("map", kText)),
+           "Hands a player to a map on another server.", transfer, player_search_cost, kReserved,
+           check_transfer},
+          {"recall", word("IDENTITY", kText),
+           "Takes back a player who went to a server that is gone for good.", recall,
+           player_search_cost, kReserved},
+          {"shutdown", Parameters(), "Ends the match, and stops the server.", shutdown, flat_cost,
+           kReserved}};
 }
 
 }  // namespace cindertide::handler

@@ -1,9 +1,9 @@
+// The commands for players, and for the lists of bans, allowed players and operators.
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "server/base/auth/secrets.h"
 #include "server/base/text.h"
-#include "server/play/commands/commands.h"
+#include "server/play/commands/handlers.h"
 #include "server/play/commands/naming.h"
 #include "server/world/game/addresses.h"
 #include "server/world/game/roster.h"
@@ -34,7 +34,7 @@ std::vector<EntityId> players_of(Roster& roster, const Party& party) {
   return found;
 }
 
-// How the list is to know a guest who comes back with no key, if it needs to.
+// The name and address by which the list recognises a guest who returns with no key, if needed.
 std::optional<GuestAlias> alias_for(Game& game, RightsList list, const NamedParty& who) {
   const auto& [party, person] = who;
   if (party.is_address) return std::nullopt;
@@ -49,8 +49,8 @@ std::optional<GuestAlias> alias_for(Game& game, RightsList list, const NamedPart
 }
 
 // The reply says whom the word was taken to mean.
-Result<Json> enlist(const Call& call, RightsList list, const std::string& note) {
-  const Result<NamedParty> who = name_party(call, call.arguments.get<std::string>("WHO"));
+Result<Json> add_to_list(const Call& call, RightsList list, const std::string& note) {
+  const Result<NamedParty> who = resolve_party(call, call.arguments.get<std::string>("WHO"));
   if (!who) return who.error();
   const Party& party = who->party;
   Status set = set_listed(call.game, list, party, note);
@@ -67,17 +67,16 @@ Result<Json> enlist(const Call& call, RightsList list, const std::string& note) 
   return reply;
 }
 
-Result<Json> strike(const Call& call, RightsList list, const char* parameter, const char* problem) {
+Result<Json> remove_from_list(const Call& call, RightsList list, const char* parameter,
+                              const char* problem) {
   const auto word = call.arguments.get<std::string>(parameter);
-  const Result<std::optional<Party>> party = name_entry(call, list, word);
+  const Result<std::optional<Party>> party = resolve_entry(call, list, word);
   if (!party) return party.error();
   if (!*party) return Error{in_quotes(word) + problem};
-  if (const Status set = set_listed(call.game, list, **party, std::nullopt); !set)
-    return set.error();
-  return Json{{"ok", true}};
+  return acknowledge(set_listed(call.game, list, **party, std::nullopt));
 }
 
-Json show(const Call& call, RightsList list, const char* key) {
+Json show_list(const Call& call, RightsList list, const char* key) {
   Json rows = Json::array();
   for (const auto& [party, note] : all_listed(call.game, list)) {
     rows.push_back({{party.is_address ? "address" : "identity", party.text}});
@@ -89,7 +88,9 @@ Json show(const Call& call, RightsList list, const char* key) {
   return {{key, std::move(rows)}};
 }
 
-}  // namespace
+Cost players_cost(const Call& call) {
+  return {std::ssize(call.game.roster().entries()) * kCostPerListedRow};
+}
 
 Result<Json> players(const Call& call) {
   Json rows = Json::array();
@@ -110,6 +111,11 @@ Result<Json> players(const Call& call) {
   return Json{{"players", std::move(rows)}};
 }
 
+Cost say_cost(const Call& call) {
+  const auto text = call.arguments.get<std::string>("TEXT");
+  return {send_cost(text.size(), call.game.roster().entries().size())};
+}
+
 Result<Json> say(const Call& call) {
   const auto text = call.arguments.get<std::string>("TEXT");
   if (const Status plain = check_line("TEXT", text); !plain) return plain.error();
@@ -118,7 +124,7 @@ Result<Json> say(const Call& call) {
 }
 
 Result<Json> kick(const Call& call) {
-  const Result<EntityId> player = name_player(call, call.arguments.get<std::string>("PLAYER"));
+  const Result<EntityId> player = resolve_player(call, call.arguments.get<std::string>("PLAYER"));
   if (!player) return player.error();
   const Result<std::string> reason = read_reason(call, "kicked by an operator");
   if (!reason) return reason.error();
@@ -129,22 +135,22 @@ Result<Json> kick(const Call& call) {
 Result<Json> ban(const Call& call) {
   const Result<std::string> reason = read_reason(call, "banned by an operator");
   if (!reason) return reason.error();
-  return enlist(call, RightsList::kBans, *reason);
+  return add_to_list(call, RightsList::kBans, *reason);
 }
 
 Result<Json> unban(const Call& call) {
-  return strike(call, RightsList::kBans, "WHO", " is not banned");
+  return remove_from_list(call, RightsList::kBans, "WHO", " is not banned");
 }
-Result<Json> bans(const Call& call) { return show(call, RightsList::kBans, "bans"); }
+Result<Json> bans(const Call& call) { return show_list(call, RightsList::kBans, "bans"); }
 
-Result<Json> allow(const Call& call) { return enlist(call, RightsList::kAllowed, ""); }
+Result<Json> allow(const Call& call) { return add_to_list(call, RightsList::kAllowed, ""); }
 Result<Json> disallow(const Call& call) {
-  return strike(call, RightsList::kAllowed, "WHO", " is not on the allow list");
+  return remove_from_list(call, RightsList::kAllowed, "WHO", " is not on the allow list");
 }
-Result<Json> allowed(const Call& call) { return show(call, RightsList::kAllowed, "allowed"); }
+Result<Json> allowed(const Call& call) { return show_list(call, RightsList::kAllowed, "allowed"); }
 
 Result<Json> op(const Call& call) {
-  const auto identity = name_identity(call, call.arguments.get<std::string>("IDENTITY"));
+  const auto identity = resolve_identity(call, call.arguments.get<std::string>("IDENTITY"));
   if (!identity) return identity.error();
   const Status set = set_listed(call.game, RightsList::kOperators, {*identity}, "");
   if (!set) return set.error();
@@ -152,8 +158,39 @@ Result<Json> op(const Call& call) {
 }
 
 Result<Json> deop(const Call& call) {
-  return strike(call, RightsList::kOperators, "IDENTITY", " is not an operator");
+  return remove_from_list(call, RightsList::kOperators, "IDENTITY", " is not an operator");
 }
-Result<Json> operators(const Call& call) { return show(call, RightsList::kOperators, "operators"); }
+Result<Json> operators(const Call& call) {
+  return show_list(call, RightsList::kOperators, "operators");
+}
+
+}  // namespace
+
+std::vector<CommandSpec> moderation_commands() {
+  return {
+      {"players", Parameters(), "Lists the players, with their identities.", players, players_cost,
+       kReserved},
+      {"say", word("TEXT", kProse), "Sends a line of chat to every player.", say, say_cost,
+       kReserved},
+      {"kick", word("PLAYER", kPlayer) + optional(word("REASON", kProse)),
+       "Removes a player, given by entity, identity or name.", kick, player_search_cost, kReserved},
+      {"ban", word("WHO", kText) + optional(word("REASON", kProse)),
+       "Keeps out a player, an identity, an address or a range such as 192.0.2.0/24.", ban,
+       player_search_cost, kReserved},
+      {"unban", word("WHO", kText), "Lifts a ban.", unban, player_search_cost, kReserved},
+      {"bans", Parameters(), "Lists the bans.", bans, flat_cost, kReserved},
+      {"allow", word("WHO", kText),
+       "Puts a player, an identity, an address or a range on the list that login.allow_list "
+       "enforces.",
+       allow, player_search_cost, kReserved},
+      {"disallow", word("WHO", kText), "Takes it off that list.", disallow, player_search_cost,
+       kReserved},
+      {"allowed", Parameters(), "Shows that list.", allowed, flat_cost, kReserved},
+      {"op", word("IDENTITY", kText),
+       "Lets an identity edit in any region, and run commands from chat.", op, player_search_cost,
+       kReserved},
+      {"deop", word("IDENTITY", kText), "Takes that back.", deop, player_search_cost, kReserved},
+      {"operators", Parameters(), "Lists the operators.", operators, flat_cost, kReserved}};
+}
 
 }  // namespace cindertide::handler

@@ -1,5 +1,7 @@
 #include "server/play/commands/naming.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -16,29 +18,29 @@ namespace {
 constexpr std::size_t kGuestIdentityDigits = 24;
 constexpr std::size_t kMaxChoicesShown = 5;
 
-enum class Sense : std::uint8_t { kAny, kEntity, kIdentity, kName, kAddress };
+enum class ReferenceKind : std::uint8_t { kAny, kEntity, kIdentity, kName, kAddress };
 
 // A word, without the prefix that says how to read it.
 struct Reference {
-  Sense sense = Sense::kAny;
+  ReferenceKind kind = ReferenceKind::kAny;
   std::string text;
 
-  bool may_be(Sense wanted) const { return sense == Sense::kAny || sense == wanted; }
+  bool may_be(ReferenceKind wanted) const { return kind == ReferenceKind::kAny || kind == wanted; }
 };
 
 Reference read_reference(std::string_view word) {
-  static constexpr std::array<std::pair<std::string_view, Sense>, 4> kPrefixes{
-      {{"entity:", Sense::kEntity},
-       {"identity:", Sense::kIdentity},
-       {"name:", Sense::kName},
-       {"address:", Sense::kAddress}}};
+  static constexpr std::array<std::pair<std::string_view, ReferenceKind>, 4> kPrefixes{
+      {{"entity:", ReferenceKind::kEntity},
+       {"identity:", ReferenceKind::kIdentity},
+       {"name:", ReferenceKind::kName},
+       {"address:", ReferenceKind::kAddress}}};
   word = trimmed(word);
   const std::string lower = lower_case(word);
-  if (lower.starts_with(kGuestPrefix)) return {Sense::kIdentity, lower};
-  for (const auto& [prefix, sense] : kPrefixes) {
-    if (lower.starts_with(prefix)) return {sense, std::string(word.substr(prefix.size()))};
+  if (lower.starts_with(kGuestPrefix)) return {ReferenceKind::kIdentity, lower};
+  for (const auto& [prefix, kind] : kPrefixes) {
+    if (lower.starts_with(prefix)) return {kind, std::string(word.substr(prefix.size()))};
   }
-  return {Sense::kAny, std::string(word)};
+  return {ReferenceKind::kAny, std::string(word)};
 }
 
 // A script passes ids and identities, and no player may thwart it by taking one as a name.
@@ -54,12 +56,12 @@ Error ambiguous(const Reference& who, const std::vector<std::string>& choices) {
 
 std::optional<EntityId> as_entity(const Reference& who) {
   const std::optional<std::int64_t> number = parse_integer(who.text);
-  if (!who.may_be(Sense::kEntity) || !number || !std::in_range<std::uint32_t>(*number))
+  if (!who.may_be(ReferenceKind::kEntity) || !number || !std::in_range<std::uint32_t>(*number))
     return std::nullopt;
   return static_cast<EntityId>(*number);
 }
 
-// The readings in order: entity, identity, name.
+// The bodies that match by entity id, then by identity, then by name.
 std::vector<EntityId> bodies_meant(Game& game, const Reference& who, bool any_body) {
   const Roster& roster = game.roster();
   std::vector<EntityId> found;
@@ -71,11 +73,12 @@ std::vector<EntityId> bodies_meant(Game& game, const Reference& who, bool any_bo
                  (any_body && game.simulation().physics().find(*entity)))) {
     add(*entity);
   }
-  if (who.sense == Sense::kEntity) return found;
+  if (who.kind == ReferenceKind::kEntity) return found;
   for (const auto& [id, entry] : roster.entries()) {
-    if (who.may_be(Sense::kIdentity) && entry.identity == who.text) add(id);
+    if (who.may_be(ReferenceKind::kIdentity) && entry.identity == who.text) add(id);
   }
-  if (const auto named = who.may_be(Sense::kName) ? roster.find_name(who.text) : std::nullopt)
+  if (const auto named =
+          who.may_be(ReferenceKind::kName) ? roster.find_name(who.text) : std::nullopt)
     add(*named);
   return found;
 }
@@ -84,18 +87,20 @@ Error ambiguous(const Reference& who, const Roster& roster, const std::vector<En
   std::vector<std::string> choices;
   for (const EntityId id : bodies) {
     const Roster::Entry* entry = roster.find(id);
-    choices.push_back("entity:" + std::to_string(raw(id)) + " for " +
-                      (entry != nullptr ? in_quotes(entry->name) : "the body that is no player"));
+    choices.push_back(
+        fmt::format("entity:{} for {}", raw(id),
+                    entry != nullptr ? in_quotes(entry->name) : "the body that is no player"));
   }
   return ambiguous(who, choices);
 }
 
 Result<EntityId> find_present(const Call& call, const Reference& who, bool any_body) {
   std::vector<EntityId> found;
-  if (is_script(call) && who.sense == Sense::kAny && as_entity(who)) {
-    // Or a name could catch what was meant for an entity that has just gone.
-    found = bodies_meant(call.game, {Sense::kEntity, who.text}, any_body);
-    if (found.empty()) found = bodies_meant(call.game, {Sense::kIdentity, who.text}, any_body);
+  if (is_script(call) && who.kind == ReferenceKind::kAny && as_entity(who)) {
+    // Names are skipped: a player named "7" must not be taken for an entity 7 that has just gone.
+    found = bodies_meant(call.game, {ReferenceKind::kEntity, who.text}, any_body);
+    if (found.empty())
+      found = bodies_meant(call.game, {ReferenceKind::kIdentity, who.text}, any_body);
   } else {
     found = bodies_meant(call.game, who, any_body);
   }
@@ -108,16 +113,16 @@ Result<EntityId> find_present(const Call& call, const Reference& who, bool any_b
 Status check_identity(const Reference& who) {
   const std::string& text = who.text;
   if (text.empty() || text.size() > kMaxIdentityBytes || !is_plain_text(text)) {
-    return Error{"an identity is 1 to " + std::to_string(kMaxIdentityBytes) +
-                 " bytes of plain text, and " + in_quotes(text) + " is not"};
+    return Error{fmt::format("an identity is 1 to {} bytes of plain text, and {} is not",
+                             kMaxIdentityBytes, in_quotes(text))};
   }
   if (text.starts_with(kGuestPrefix) &&
       (text.size() != kGuestPrefix.size() + kGuestIdentityDigits ||
        text.find_first_not_of("0123456789abcdef", kGuestPrefix.size()) != std::string::npos)) {
-    return Error{in_quotes(text) + " is no identity: a guest's is guest: and " +
-                 std::to_string(kGuestIdentityDigits) + " hex digits"};
+    return Error{fmt::format("{} is no identity: a guest's is guest: and {} hex digits",
+                             in_quotes(text), kGuestIdentityDigits)};
   }
-  if (who.sense == Sense::kAny && text.find_first_of("*?") != std::string::npos) {
+  if (who.kind == ReferenceKind::kAny && text.find_first_of("*?") != std::string::npos) {
     return Error{in_quotes(text) + " would match nobody, since there are no wildcards"};
   }
   return Ok{};
@@ -144,7 +149,7 @@ bool is_same_person(const Person& a, const Person& b) {
           a.address == b.address && folded_name(a.wanted_name) == folded_name(b.wanted_name));
 }
 
-// The readings in order: identity, entity, name.
+// The people who match by identity, then by entity id, then by name.
 std::vector<Person> find_people(const Call& call, const Reference& who) {
   Game& game = call.game;
   std::vector<Person> people;
@@ -159,10 +164,10 @@ std::vector<Person> find_people(const Call& call, const Reference& who) {
               .value_or(Person{entry->identity, entry->name, entry->name, entry->address}));
     }
   };
-  if (who.may_be(Sense::kIdentity)) add(find_person(game, who.text));
+  if (who.may_be(ReferenceKind::kIdentity)) add(find_person(game, who.text));
   if (is_script(call) && !people.empty()) return people;
   add_present(as_entity(who));
-  if (!who.may_be(Sense::kName)) return people;
+  if (!who.may_be(ReferenceKind::kName)) return people;
   add_present(game.roster().find_name(who.text));
   if (is_script(call)) return people;
   const std::string folded = folded_name(who.text);
@@ -173,8 +178,9 @@ std::vector<Person> find_people(const Call& call, const Reference& who) {
 }
 
 std::string describe_person(const Person& person) {
-  return (person.identity.starts_with(kGuestPrefix) ? "" : "identity:") + person.identity +
-         " for " + in_quotes(person.name) + " at " + person.address;
+  return fmt::format("{}{} for {} at {}",
+                     person.identity.starts_with(kGuestPrefix) ? "" : "identity:", person.identity,
+                     in_quotes(person.name), person.address);
 }
 
 Error ambiguous(const Reference& who, const std::vector<Person>& people) {
@@ -185,10 +191,10 @@ Error ambiguous(const Reference& who, const std::vector<Person>& people) {
 
 // A word that names nobody may be the identity of someone yet to come, unless it is a likely slip.
 Status check_stranger(const Call& call, const Reference& who) {
-  if (!who.may_be(Sense::kIdentity))
+  if (!who.may_be(ReferenceKind::kIdentity))
     return Error{"nobody here or recent is " + in_quotes(who.text)};
   if (Status valid = check_identity(who); !valid) return valid;
-  if (who.sense == Sense::kIdentity || is_script(call)) return Ok{};
+  if (who.kind == ReferenceKind::kIdentity || is_script(call)) return Ok{};
   std::vector<std::string> names;
   for (const Person& person : everyone_known(call.game)) {
     if (person.identity.starts_with(kGuestPrefix)) names.push_back(folded_name(person.name));
@@ -201,35 +207,35 @@ Status check_stranger(const Call& call, const Reference& who) {
 }
 
 bool means_address(const Call& call, const Reference& who) {
-  if (who.sense != Sense::kAny) return who.sense == Sense::kAddress;
+  if (who.kind != ReferenceKind::kAny) return who.kind == ReferenceKind::kAddress;
   return resembles_address(who.text) &&
          (read_address_label(who.text) || find_people(call, who).empty());
 }
 
 }  // namespace
 
-Result<EntityId> name_player(const Call& call, std::string_view word) {
+Result<EntityId> resolve_player(const Call& call, std::string_view word) {
   return find_present(call, read_reference(word), false);
 }
 
-Result<EntityId> name_body(const Call& call, std::string_view word) {
+Result<EntityId> resolve_body(const Call& call, std::string_view word) {
   return find_present(call, read_reference(word), true);
 }
 
-Result<std::string> settle_digits(Game& game, const std::string& word, bool any_body) {
+Result<std::string> resolve_digits(Game& game, const std::string& word, bool any_body) {
   const Reference who = read_reference(word);
-  if (who.sense != Sense::kAny || !as_entity(who)) return word;
+  if (who.kind != ReferenceKind::kAny || !as_entity(who)) return word;
   const std::vector<EntityId> found = bodies_meant(game, who, any_body);
   if (found.size() > 1) return ambiguous(who, game.roster(), found);
   return found.empty() ? word : std::to_string(raw(found.front()));
 }
 
-Result<NamedParty> name_party(const Call& call, std::string_view word) {
+Result<NamedParty> resolve_party(const Call& call, std::string_view word) {
   const Reference who = read_reference(word);
   if (means_address(call, who)) {
     const Result<std::string> label = read_address_label(who.text);
     if (!label) return label.error();
-    // Or a player named 0.0.0.0/0 could have everyone banned.
+    // Refused if it is also a name, since banning a player named 0.0.0.0/0 would ban everyone.
     for (const Person& namesake :
          is_script(call) ? std::vector<Person>() : find_people(call, who)) {
       if (namesake.address == *label) continue;
@@ -244,7 +250,7 @@ Result<NamedParty> name_party(const Call& call, std::string_view word) {
   return NamedParty{{who.text}};
 }
 
-Result<std::string> name_identity(const Call& call, std::string_view word) {
+Result<std::string> resolve_identity(const Call& call, std::string_view word) {
   const Reference who = read_reference(word);
   if (means_address(call, who))
     return Error{in_quotes(who.text) + " is an address, and this needs an identity"};
@@ -253,20 +259,21 @@ Result<std::string> name_identity(const Call& call, std::string_view word) {
     return Error{in_quotes(who.text) + " is no identity, and anyone can take a name; write " +
                  describe_person(people.front())};
   }
-  if (!who.may_be(Sense::kIdentity)) return Error{"this needs an identity"};
+  if (!who.may_be(ReferenceKind::kIdentity)) return Error{"this needs an identity"};
   if (const Status valid = people.empty() ? check_identity(who) : Ok{}; !valid)
     return valid.error();
   return who.text;
 }
 
-Result<std::optional<Party>> name_entry(const Call& call, RightsList list, std::string_view word) {
+Result<std::optional<Party>> resolve_entry(const Call& call, RightsList list,
+                                           std::string_view word) {
   const Reference who = read_reference(word);
   const Result<std::string> label = read_address_label(who.text);
   for (const Party& party :
        {Party{label ? *label : "", true}, Party{std::string(trimmed(word))}, Party{who.text}}) {
     if (find_listed(call.game, list, party)) return std::optional(party);
   }
-  if (!who.may_be(Sense::kName)) return std::optional<Party>();
+  if (!who.may_be(ReferenceKind::kName)) return std::optional<Party>();
   const std::string folded = folded_name(who.text);
   std::vector<Person> people;
   for (const auto& [party, note] : all_listed(call.game, list)) {

@@ -1,5 +1,5 @@
-// Whom a word of a command means. A word that could mean two people is refused, and a prefix such
-// as "name:" or "entity:" settles it.
+// Finds the player that an argument names. A word that could mean two people is refused, and a
+// prefix such as "name:" or "entity:" settles it.
 #pragma once
 
 #include <optional>
@@ -13,12 +13,12 @@
 namespace cindertide {
 
 // A player who is present, by entity, identity or name.
-Result<EntityId> name_player(const Call& call, std::string_view word);
+Result<EntityId> resolve_player(const Call& call, std::string_view word);
 // The same, or any other body by its id.
-Result<EntityId> name_body(const Call& call, std::string_view word);
-// For a script's string that stands for a player: the word to give those two. Digits that are a
-// player's name or identity mean that player, and are refused if they also mean another body.
-Result<std::string> settle_digits(Game& game, const std::string& word, bool any_body);
+Result<EntityId> resolve_body(const Call& call, std::string_view word);
+// Rewrites a Lua string of digits as the id of the player with that name or identity, if any. It
+// fails if the digits also match another body.
+Result<std::string> resolve_digits(Game& game, const std::string& word, bool any_body);
 
 struct NamedParty {
   Party party;
@@ -27,10 +27,11 @@ struct NamedParty {
 };
 
 // An address, a range, an identity, or the name of someone who is or was here.
-Result<NamedParty> name_party(const Call& call, std::string_view word);
+Result<NamedParty> resolve_party(const Call& call, std::string_view word);
 // Anyone can take a name, so this refuses one, and gives the identity to use.
-Result<std::string> name_identity(const Call& call, std::string_view word);
+Result<std::string> resolve_identity(const Call& call, std::string_view word);
 // An entry of the list, by its text or by its player's name. None if no entry matches.
-Result<std::optional<Party>> name_entry(const Call& call, RightsList list, std::string_view word);
+Result<std::optional<Party>> resolve_entry(const Call& call, RightsList list,
+                                           std::string_view word);
 
 }  // namespace cindertide

@@ -8,7 +8,7 @@
 namespace cindertide {
 namespace {
 
-// What has no real path cannot be opened either.
+// A path that cannot be resolved is returned as it is, since it cannot be opened either.
 std::filesystem::path real_path_of(const std::filesystem::path& path) {
   std::error_code error;
   const std::filesystem::path real = std::filesystem::weakly_canonical(path, error);
@@ -39,12 +39,10 @@ bool is_own_file(const AdminSettings& admin, const std::filesystem::path& named)
 }  // namespace
 
 decltype(ConsoleOptions::vet) refuse_own_files(const AdminSettings& admin) {
-  return [folder = admin.folder, files = admin.own_files](const CommandSpec& command,
-                                                          const Arguments& arguments) -> Status {
-    for (const Parameter& parameter : command.parameters) {
-      if (folder.empty() || parameter.type != ValueType::kPath) continue;
-      const auto file = arguments.find<std::filesystem::path>(parameter.name);
-      if (!file || !is_own_file({.folder = folder, .own_files = files}, *file)) continue;
+  return [kept = AdminSettings{.folder = admin.folder, .own_files = admin.own_files}](
+             const CommandSpec&, const Arguments& arguments) -> Status {
+    for (const std::filesystem::path& file : arguments.files()) {
+      if (kept.folder.empty() || !is_own_file(kept, file)) continue;
       return Error{
           "FILE is the server's own: no remote command may name the config, a secret, a script or "
           "the saved world, even in admin.folder"};

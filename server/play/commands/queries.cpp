@@ -1,73 +1,14 @@
-#include <cmath>
-#include <nlohmann/json.hpp>
+// The commands that look at the world, directly or through a watcher.
+#include <fmt/format.h>
 
-#include "server/base/text.h"
-#include "server/play/commands/commands.h"
-#include "server/play/commands/own_commands.h"
+#include <cmath>
+
+#include "server/play/commands/handlers.h"
 #include "server/play/picture/picture.h"
-#include "server/play/transfer/transfers.h"
-#include "server/world/game/game.h"
-#include "server/world/game/roster.h"
 #include "server/world/game/watchers.h"
-#include "server/world/store/store.h"
 
 namespace cindertide::handler {
 namespace {
-
-Json triple(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
-
-Json ledger_of(const Simulation& simulation) {
-  const std::vector<FluidBalance> balances = simulation.ledger();
-  Json ledger = Json::object();
-  for (std::size_t i = 0; i < balances.size(); ++i) {
-    const FluidBalance& balance = balances[i];
-    if (balance == FluidBalance{}) continue;
-    ledger[simulation.world().catalog().fluids[i].name] = {{"present", balance.present},
-                                                           {"queued", balance.queued},
-                                                           {"added", balance.added},
-                                                           {"removed", balance.removed}};
-  }
-  return ledger;
-}
-
-std::string help_for(const CommandSpec& command) {
-  return usage_of(command).append("\n    ").append(command.summary);
-}
-
-std::string help_for(const OwnCommand& command) {
-  return command.usage + "\n    " + command.summary;
-}
-
-// What a parameter's name leaves unsaid.
-std::string choices_for(const Parameter& parameter, const Catalog& catalog) {
-  std::string choices;
-  const auto add = [&](const auto& entries) {
-    for (const auto& entry : entries)
-      choices.append(choices.empty() ? "" : ", ").append(entry.name);
-  };
-  if (parameter.type == ValueType::kSubstance) add(catalog.materials);
-  if (parameter.type == ValueType::kSubstance || parameter.type == ValueType::kFluid)
-    add(catalog.fluids);
-  if (parameter.type == ValueType::kEntityKind) add(catalog.entity_kinds);
-  if (parameter.least == parameter.most || parameter.most == kAnySize) return choices;
-  return std::to_string(parameter.least) + " to " + std::to_string(parameter.most);
-}
-
-Json help_on_all(Game& game) {
-  std::string text;
-  for (const CommandSpec& command : command_table()) {
-    if (!find_own_command(game, command.name)) text.append(help_for(command)).append("\n");
-  }
-  if (const GameScript* script = game.script()) {
-    for (const OwnCommand& own : script->commands()) text.append(help_for(own)).append("\n");
-  }
-  text +=
-      "Positions are in blocks, and z is up. Every command takes map=N. # starts a comment.\n"
-      "help COMMAND gives the values that a command accepts.";
-  return {{"text", text}};
-}
-
-}  // namespace
 
 Result<Json> cell(const Call& call) {
   const World& world = call.game.world();
@@ -87,6 +28,8 @@ Result<Json> cell(const Call& call) {
   return reply;
 }
 
+Cost count_cost(const Call& call) { return box_read_cost(call, 0); }
+
 Result<Json> count(const Call& call) {
   const Arguments& given = call.arguments;
   const auto found =
@@ -101,62 +44,12 @@ Result<Json> floor(const Call& call) {
   const auto y = call.arguments.get<double>("Y");
   const auto z = call.arguments.find<double>("Z");
   if (!map.bounds().contains(block_of({x, y, 0}))) {
-    return Error{"the point is off the map, where X and Y are from 0 to under " +
-                 std::to_string(map.size)};
+    return Error{
+        fmt::format("the point is off the map, where X and Y are from 0 to under {}", map.size)};
   }
   if (z && *z < 0) return Error{"Z is below the map, whose bottom is at 0"};
   const auto height = floor_height(call.game.world(), map.id, x, y, z);
   return Json{{"floor", height ? Json(*height) : Json()}, {"loaded", height.has_value()}};
-}
-
-Result<Json> entity(const Call& call) {
-  const auto id = call.arguments.integer<EntityId>("ID");
-  const auto body = call.game.simulation().physics().find(id);
-  if (!body) return Error{"there is no entity " + std::to_string(raw(id))};
-  return Json{{"kind", call.game.world().catalog()[body->kind].name},
-              {"map", body->map},
-              {"position", triple(body->position)},
-              {"velocity", triple(body->velocity)},
-              {"supported", body->supported},
-              {"asleep", body->asleep},
-              {"health", body->health}};
-}
-
-Result<Json> watcher(const Call& call) {
-  const auto report = call.game.watchers().report(call.arguments.integer<WatcherId>("ID"));
-  if (!report) return report.error();
-  Json reply{
-      {"in_sync", !report->difference}, {"repairs", report->repairs}, {"bytes", report->bytes}};
-  if (report->difference) reply["difference"] = *report->difference;
-  if (report->dump_failure) reply["dump_error"] = report->dump_failure->message;
-  return reply;
-}
-
-Result<Json> status(const Call& call) {
-  const Simulation& simulation = call.game.simulation();
-  const TickSummary times = call.game.stats().ticks.summary();
-  const FluidQueueStats queue = simulation.queue_stats();
-  Json reply{{"tick", simulation.tick()},
-             {"hash", hash_text(simulation.hash())},
-             {"loaded_columns", simulation.world().column_count()},
-             {"awake_chunks", simulation.awake_chunks()},
-             {"bodies", simulation.physics().body_count()},
-             {"awake_bodies", simulation.physics().awake_count()},
-             {"fires", simulation.fires().fires().size()},
-             {"burning_cells", simulation.fires().burning_cells()},
-             {"players", call.game.roster().connected()},
-             {"tick_ms", {{"p50", times.p50_ms}, {"p99", times.p99_ms}, {"max", times.max_ms}}},
-             {"queue",
-              {{"pending", queue.pending},
-               {"buffered", queue.buffered},
-               {"applied_peak", queue.applied_peak},
-               {"applied_chunk_peak", queue.applied_chunk_peak}}},
-             {"ledger", ledger_of(simulation)}};
-  if (const Store* store = call.game.store()) reply["store"] = store_status(store->counters());
-  if (call.options.net_counts) reply["net"] = call.options.net_counts();
-  if (const GameScript* script = call.game.script()) reply["script"] = script->counts();
-  if (const Transfers* transfers = call.game.transfers()) reply["transfers"] = transfers->counts();
-  return reply;
 }
 
 Result<Json> picture(const Call& call) {
@@ -171,21 +64,49 @@ Result<Json> picture(const Call& call) {
   return Json{{"width", size->width}, {"height", size->height}};
 }
 
-Result<Json> help(const Call& call) {
-  const auto name = call.arguments.find<std::string>("COMMAND");
-  if (!name) return help_on_all(call.game);
-  if (const auto own = find_own_command(call.game, *name)) {
-    return Json{{"usage", own->usage}, {"text", help_for(*own)}};
-  }
-  const auto found = find_command(call.game, *name);
-  if (!found) return found.error();
-  const CommandSpec& command = **found;
-  std::string text = help_for(command);
-  for (const Parameter& parameter : command.parameters) {
-    const std::string choices = choices_for(parameter, call.game.world().catalog());
-    if (!choices.empty()) text.append("\n    ").append(parameter.name).append(": ").append(choices);
-  }
-  return Json{{"usage", usage_of(command)}, {"text", text}};
+Result<Json> watch(const Call& call) {
+  const command::Load load{call.arguments.map().id, call.arguments.box()};
+  auto dump = call.game.watchers().prepare(call.arguments.find<std::filesystem::path>("dump"));
+  if (!dump) return dump.error();
+  if (const auto loaded = perform(call, load); !loaded) return loaded.error();
+  std::vector<ColumnAddress> columns;
+  for_each_column(load.map, load.area, [&](ColumnAddress column) { columns.push_back(column); });
+  return Json{{"watcher", call.game.watchers().add(std::move(columns), *std::move(dump))}};
+}
+
+Result<Json> watcher(const Call& call) {
+  const auto report = call.game.watchers().report(call.arguments.integer<WatcherId>("ID"));
+  if (!report) return report.error();
+  Json reply{
+      {"in_sync", !report->difference}, {"repairs", report->repairs}, {"bytes", report->bytes}};
+  if (report->difference) reply["difference"] = *report->difference;
+  if (report->dump_failure) reply["dump_error"] = report->dump_failure->message;
+  return reply;
+}
+
+Result<Json> unwatch(const Call& call) {
+  return acknowledge(call.game.watchers().remove(call.arguments.integer<WatcherId>("ID")));
+}
+
+}  // namespace
+
+std::vector<CommandSpec> query_commands() {
+  return {
+      {"cell", block_words(), "Shows the block, fluid and fire in a cell.", cell, flat_cost,
+       kReserved},
+      {"count", box_words() + word("MATERIAL", kSubstance),
+       "Counts a material or a fluid in the loaded part of a box.", count, count_cost, kReserved},
+      {"floor", numbers({"X", "Y"}) + optional(numbers({"Z"})),
+       "Shows the highest floor at a point, or at or below Z.", floor, flat_cost, kReserved},
+      {"picture",
+       word("FILE", kPath) + area_words() +
+           options(word("cut", kUp) + word("scale", kInteger, 1, kAnySize)),
+       "Draws the loaded part of an area as a PNG.", picture, kNotForScripts, kReserved},
+      {"watch", area_words() + options(word("dump", kPath)),
+       "Attaches a client's replica to an area.", watch, box_watch_cost, kReserved},
+      {"watcher", id_word(), "Compares a watcher's replica with the world.", watcher, flat_cost,
+       kReserved},
+      {"unwatch", id_word(), "Detaches a watcher.", unwatch, flat_cost, kReserved}};
 }
 
 }  // namespace cindertide::handler

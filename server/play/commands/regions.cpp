@@ -1,17 +1,18 @@
 // The commands of protected regions.
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "server/base/names.h"
 #include "server/base/text.h"
-#include "server/play/commands/commands.h"
+#include "server/play/commands/handlers.h"
 #include "server/play/commands/naming.h"
 #include "server/world/game/region_names.h"
 
 namespace cindertide::handler {
 namespace {
 
-// That of the region which the word names, or else the one that a new region gets.
+// The stored name of the region that NAME matches, or else the name for a new region.
 Result<std::string> region_name(const Call& call) {
   const std::string name = lower_case(trimmed(call.arguments.get<std::string>("NAME")));
   if (const Status plain = check_name_characters(name); !plain)
@@ -29,8 +30,8 @@ Result<std::vector<std::string>> read_owners(const Call& call) {
     rest.remove_prefix(std::min(rest.size(), word.size() + 1));
     if (trimmed(word).empty()) continue;
     if (owners.size() == kMaxRegionOwners)
-      return Error{"a region may have at most " + std::to_string(kMaxRegionOwners) + " owners"};
-    Result<std::string> owner = name_identity(call, word);
+      return Error{fmt::format("a region may have at most {} owners", kMaxRegionOwners)};
+    Result<std::string> owner = resolve_identity(call, word);
     if (!owner) return owner.error();
     if (std::ranges::count(owners, *owner) == 0) owners.push_back(*std::move(owner));
   }
@@ -46,7 +47,9 @@ Result<Json> change_region(const Call& call, const Command& command, const std::
   return Json{{"cells", outcome->count}};
 }
 
-}  // namespace
+Cost protect_cost(const Call& call) {
+  return box_read_cost(call, region_count(call)).plus(flame_search_cost(call).instructions);
+}
 
 Result<Json> protect(const Call& call) {
   const Result<std::string> name = region_name(call);
@@ -61,11 +64,15 @@ Result<Json> protect(const Call& call) {
   return change_region(call, command::Protect{std::move(region)}, *name);
 }
 
+Cost unprotect_cost(const Call& call) { return {region_count(call) / kRegionsPerInstruction}; }
+
 Result<Json> unprotect(const Call& call) {
   const Result<std::string> name = region_name(call);
   if (!name) return name.error();
   return change_region(call, command::Unprotect{*name}, *name);
 }
+
+Cost regions_cost(const Call& call) { return {region_count(call) * kCostPerListedRow}; }
 
 Result<Json> regions(const Call& call) {
   Json rows = Json::array();
@@ -80,6 +87,18 @@ Result<Json> regions(const Call& call) {
                     {"owners", owners}});
   }
   return Json{{"regions", std::move(rows)}};
+}
+
+}  // namespace
+
+std::vector<CommandSpec> region_commands() {
+  return {
+      {"protect", word("NAME", kText) + box_words() + options(word("owner", kText)),
+       "Guards a box from fire, blasts, inflowing fluid, and all players but its owners.", protect,
+       protect_cost},
+      {"unprotect", word("NAME", kText), "Removes a protected region.", unprotect, unprotect_cost},
+      {"regions", Parameters(), "Lists the protected regions of all maps.", regions, regions_cost,
+       kReserved}};
 }
 
 }  // namespace cindertide::handler

@@ -1,11 +1,9 @@
 // `reset-demo`: puts the demo valley back as a new world has it.
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "server/config/game_settings.h"
 #include "server/config/reader/shipped.h"
-#include "server/play/commands/commands.h"
-#include "server/world/game/game.h"
+#include "server/play/commands/handlers.h"
 #include "server/world/game/roster.h"
 #include "sim/generator/generator.h"
 
@@ -42,7 +40,7 @@ void add_differences(const Chunk& present, const Chunk& generated, Stamp& stamp)
   if (differs) stamp.patches.push_back(std::move(patch));
 }
 
-// How many cells it changed. What was not loaded stays so.
+// Returns how many cells changed. A column that was not loaded is unloaded again.
 Result<std::int64_t> restore_column(const Call& call, const MapSpec& map, ColumnAddress address) {
   Game& game = call.game;
   const bool was_loaded = game.world().find_column(address) != nullptr;
@@ -75,8 +73,6 @@ void clear_bodies(Game& game, const MapSpec& map, const Box& area) {
   }
 }
 
-}  // namespace
-
 Result<Json> reset_demo(const Call& call) {
   Game& game = call.game;
   const MapSpec& map = call.arguments.map();
@@ -86,7 +82,7 @@ Result<Json> reset_demo(const Call& call) {
   const int low = (map.size / 2) - kResetReachBlocks;
   const int high = (map.size / 2) + kResetReachBlocks - 1;
   const Box area{{low, low, 0}, {high, high, map.height - 1}};
-  // Or a fire outside would come straight back in.
+  // On the whole map, since a fire outside the valley would spread straight back in.
   const Result<Outcome> put_out = perform(call, command::Extinguish{map.id, map.bounds()});
   if (!put_out) return put_out.error();
   std::vector<ColumnAddress> columns;
@@ -103,6 +99,13 @@ Result<Json> reset_demo(const Call& call) {
   if (!furnished) return furnished.error();
   game.roster().broadcast(message::Chat{"The valley is back as it was at the start."});
   return Json{{"cells", cells}};
+}
+
+}  // namespace
+
+std::vector<CommandSpec> demo_commands() {
+  return {{"reset-demo", Parameters(), "Puts the demo valley back, but for protected regions.",
+           reset_demo, kNotForScripts}};
 }
 
 }  // namespace cindertide::handler

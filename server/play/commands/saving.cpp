@@ -1,8 +1,6 @@
-#include <nlohmann/json.hpp>
-
+// The commands that copy the saved world.
 #include "server/base/text.h"
-#include "server/play/commands/commands.h"
-#include "server/world/game/game.h"
+#include "server/play/commands/handlers.h"
 #include "server/world/store/store.h"
 
 namespace cindertide::handler {
@@ -34,8 +32,6 @@ Backups::Done replying_to(const Finish& finish) {
   };
 }
 
-}  // namespace
-
 Result<Json> backup(const Call& call) {
   return once_copied(call, [&](Store& store, const Finish& finish) {
     return store.backup(call.arguments.get<std::filesystem::path>("DIR"), replying_to(finish));
@@ -52,7 +48,7 @@ Result<Json> save_all(const Call& call) {
   });
 }
 
-// The copy is not still until those that are under way have ended.
+// Replies once running backups have ended, since they may still change the copy.
 Result<Json> save_off(const Call& call) {
   return once_copied(call, [](Store& store, const Finish& finish) -> Status {
     store.hold_copy(true);
@@ -69,18 +65,17 @@ Result<Json> save_on(const Call& call) {
   });
 }
 
-Json store_status(const StoreCounters& counters) {
-  return {{"failing", counters.failing},
-          {"checkpoint_tick", counters.checkpoint_tick},
-          {"checkpoints", counters.checkpoints},
-          {"checkpoint_bytes", counters.checkpoint_bytes},
-          {"commits", counters.commits},
-          {"journal_bytes", counters.journal_bytes},
-          {"failures", counters.failures},
-          {"refusals", counters.refusals},
-          {"corrupt_chunks", counters.corrupt_chunks},
-          {"backups", counters.backups},
-          {"backup_failures", counters.backup_failures}};
+}  // namespace
+
+std::vector<CommandSpec> saving_commands() {
+  return {{"backup", word("DIR", kPath), "Copies the world, as it is now, to a new folder.", backup,
+           kNotForScripts, kReserved},
+          {"save-all", optional(word("flush", kText)), "Copies it to backup/ in the data folder.",
+           save_all, kNotForScripts, kReserved},
+          {"save-off", Parameters(), "Holds that copy still, after one more save-all.", save_off,
+           kNotForScripts, kReserved},
+          {"save-on", Parameters(), "Lets save-all replace that copy again.", save_on,
+           kNotForScripts, kReserved}};
 }
 
 }  // namespace cindertide::handler

@@ -1,6 +1,5 @@
-#include <nlohmann/json.hpp>
-
-#include "server/play/commands/commands.h"
+// The commands with which operators repair the world.
+#include "server/play/commands/handlers.h"
 #include "server/play/commands/naming.h"
 #include "server/world/game/history.h"
 #include "server/world/game/roster.h"
@@ -9,14 +8,11 @@ namespace cindertide::handler {
 namespace {
 
 constexpr std::size_t kUsualHistoryRows = 10;
+constexpr std::int64_t kMaxHistoryRows = 1000;
+constexpr std::size_t kCostPerOpenHistoryEntry = 10;
+constexpr std::size_t kHistoryBytesPerInstruction = 64;
 
-Result<Json> count_cells(const Call& call, const Command& command) {
-  const Result<Outcome> outcome = perform(call, command);
-  if (!outcome) return outcome.error();
-  return Json{{"cells", outcome->count}};
-}
-
-// On the top block, wherever that turns out to be once the land is loaded.
+// The height of the top block's upper face. Loads the column to find it.
 Result<double> ground_height(Game& game, MapId map, Vec3 place) {
   const BlockPos pos = block_of(place);
   const bool was_loaded = game.world().find_column(column_of(map, pos)) != nullptr;
@@ -27,26 +23,31 @@ Result<double> ground_height(Game& game, MapId map, Vec3 place) {
   return Error{"there is no block to stand on there, so give Z"};
 }
 
-}  // namespace
+Status check_extinguish(const Arguments& given) {
+  if (!given.find_integer("X0") || given.find_integer("Z1")) return Ok{};
+  return Error{"give all six numbers of a box, or none for the whole map"};
+}
 
 Result<Json> extinguish(const Call& call) {
   const Arguments& given = call.arguments;
-  if (given.find_integer("X0") && !given.find_integer("Z1")) {
-    return Error{"give all six numbers of a box, or none for the whole map"};
-  }
+  if (const Status valid = check_extinguish(given); !valid) return valid.error();
   const Box box = given.find_integer("X0") ? given.box() : given.map().bounds();
-  return count_cells(call, command::Extinguish{given.map().id, box});
+  return report(call, command::Extinguish{given.map().id, box}, "cells", &Outcome::count);
 }
 
 Result<Json> drain(const Call& call) {
   const Arguments& given = call.arguments;
-  return count_cells(call,
-                     command::Drain{given.map().id, given.box(), given.find<FluidTypeId>("FLUID")});
+  return report(call, command::Drain{given.map().id, given.box(), given.find<FluidTypeId>("FLUID")},
+                "cells", &Outcome::count);
+}
+
+Cost teleport_cost(const Call& call) {
+  return point_write_cost(call).plus(player_search_cost(call).instructions);
 }
 
 Result<Json> teleport(const Call& call) {
   const Arguments& given = call.arguments;
-  const Result<EntityId> body = name_body(call, given.get<std::string>("PLAYER"));
+  const Result<EntityId> body = resolve_body(call, given.get<std::string>("PLAYER"));
   if (!body) return body.error();
   Vec3 feet{given.get<double>("X"), given.get<double>("Y"), 0};
   const std::optional<double> z = given.find<double>("Z");
@@ -62,6 +63,13 @@ Result<Json> teleport(const Call& call) {
   return Json{{"entity", *body}, {"position", {feet.x, feet.y, feet.z}}};
 }
 
+Cost history_cost(const Call& call) {
+  const Records& records = call.game.records();
+  return {
+      static_cast<std::int64_t>((records.bytes("history") / kHistoryBytesPerInstruction) +
+                                (records.table("history_open").size() * kCostPerOpenHistoryEntry))};
+}
+
 Result<Json> history(const Call& call) {
   const Arguments& given = call.arguments;
   const std::size_t most = given.find_integer<std::size_t>("limit").value_or(kUsualHistoryRows);
@@ -75,6 +83,20 @@ Result<Json> history(const Call& call) {
     rows.push_back(std::move(row));
   }
   return Json{{"history", std::move(rows)}};
+}
+
+}  // namespace
+
+std::vector<CommandSpec> upkeep_commands() {
+  return {
+      {"extinguish", optional(box_words()), "Puts out the flames in a box, or on the whole map.",
+       extinguish, flame_search_cost, kReplaceable, check_extinguish},
+      {"drain", box_words() + optional(word("FLUID", kFluid)),
+       "Removes one fluid, or all, from a box.", drain, box_write_cost},
+      {"teleport", word("PLAYER", kBody) + numbers({"X", "Y"}) + optional(numbers({"Z"})),
+       "Moves a player or any entity, by default onto the top block.", teleport, teleport_cost},
+      {"history", block_words() + options(word("limit", kInteger, 1, kMaxHistoryRows)),
+       "Shows who changed a block, newest first.", history, history_cost, kReserved}};
 }
 
 }  // namespace cindertide::handler

@@ -1,5 +1,7 @@
 #include "server/play/script/api.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "server/base/text.h"
@@ -12,17 +14,10 @@ constexpr std::int64_t kCostPerBody = 10;
 
 }  // namespace
 
-std::int64_t chunks_in(const Box& box) {
-  if (box.empty()) return 0;
-  const ChunkAddress low = chunk_of({}, box.low);
-  const ChunkAddress high = chunk_of({}, box.high);
-  return Box{{low.x, low.y, low.z}, {high.x, high.y, high.z}}.cells();
-}
-
 void check_count(lua_State* lua, int most) {
   while (lua_gettop(lua) > most && lua_isnil(lua, -1)) lua_pop(lua, 1);
   if (lua_gettop(lua) <= most) return;
-  luaL_argerror(lua, most + 1, ("too many arguments: it takes " + std::to_string(most)).c_str());
+  luaL_argerror(lua, most + 1, fmt::format("too many arguments: it takes {}", most).c_str());
 }
 
 void add_functions(lua_State* lua, std::span<const luaL_Reg> functions) {
@@ -64,7 +59,7 @@ std::string check_name(lua_State* lua, int index, std::size_t max_bytes) {
   const std::string_view name = check_text(lua, index);
   if (name.empty() || name.size() > max_bytes || !is_plain_text(name)) {
     const std::string rule =
-        "not 1 to " + std::to_string(max_bytes) + " bytes of UTF-8 with no control characters";
+        fmt::format("not 1 to {} bytes of UTF-8 with no control characters", max_bytes);
     luaL_argerror(lua, index, rule.c_str());
   }
   charge(lua, std::ssize(name));

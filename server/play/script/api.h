@@ -7,22 +7,13 @@
 #include <span>
 #include <string>
 
+#include "server/play/commands/cost.h"
 #include "server/play/script/program.h"
 
 namespace cindertide::script {
 
 // In instructions: the least that a function costs, if it does more than read a number.
 inline constexpr std::int64_t kCallCost = 50;
-inline constexpr std::int64_t kFlamesPerInstruction = 4;
-inline constexpr std::int64_t kCostPerChunkSearched = 2;
-
-// At the default budget, the three calls that a runaway gets cannot fill a player's queue.
-constexpr std::int64_t send_cost(std::size_t bytes, std::size_t players) {
-  return static_cast<std::int64_t>(bytes + (players * (20 + (bytes / 4))));
-}
-
-// How many chunks a box on a map touches.
-std::int64_t chunks_in(const Box& box);
 
 // Each adds functions to the table on top of the stack.
 void open_commands(lua_State* lua);
@@ -45,7 +36,7 @@ int checked(lua_State* lua) {
 template <lua_CFunction Function, int MostArguments>
 inline constexpr lua_CFunction kTaking = guarded<checked<Function, MostArguments>>;
 
-// For one whose last argument may be text. That often comes from string.gsub, with a count after
+// For a function whose last argument may be text: drops the count that string.gsub returns after
 // it.
 template <lua_CFunction Function, int MostArguments>
 int checked_without_count(lua_State* lua) {
@@ -61,7 +52,7 @@ inline constexpr lua_CFunction kTakingText =
 
 inline Game& game_of(lua_State* lua) { return Program::of(lua).host.game; }
 
-// Both give the number of results.
+// Push nil and the cause, or true. Both return how many values they pushed.
 int push_failure(lua_State* lua, const Error& error);
 int push_status(lua_State* lua, const Status& status);
 

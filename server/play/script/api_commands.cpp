@@ -1,4 +1,6 @@
 // The console's commands, as cindertide.command and as a function each.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -8,36 +10,20 @@
 #include "server/play/commands/commands.h"
 #include "server/play/commands/naming.h"
 #include "server/play/script/api.h"
-#include "server/play/script/command_cost.h"
 #include "server/play/script/values.h"
 
 namespace cindertide::script {
 namespace {
 
 constexpr int kMaxWords = 64;
-
-// Besides these, a script may name no file.
-constexpr std::array<std::string_view, 7> kBarred{"tick",     "settle",  "reload",    "save-all",
-                                                  "save-off", "save-on", "reset-demo"};
+// In instructions: what every command costs, besides the cost that it states.
+constexpr std::int64_t kCommandCost = 300;
 
 constexpr const char* kBarredCause =
     "a script may not touch a file, move time, reload or reset the demo";
 
-bool is_barred(const CommandSpec& command) {
-  return std::ranges::count(kBarred, command.name) > 0 ||
-         std::ranges::any_of(command.parameters, [](const Parameter& parameter) {
-           return parameter.type == ValueType::kPath && parameter.presence == Presence::kRequired;
-         });
-}
-
-bool names_a_file(const CommandSpec& command, const Arguments& arguments) {
-  return std::ranges::any_of(command.parameters, [&](const Parameter& parameter) {
-    return parameter.type == ValueType::kPath &&
-           arguments.find<std::filesystem::path>(parameter.name);
-  });
-}
-
-// Gives `run` a script's options, whose `vet` it must call before the command.
+// Calls `run` with a script's console options. Their `vet` charges for the command, so `run` must
+// call it first.
 template <typename Run>
 Result<Json> run_charged(lua_State* lua, Run run) {
   Game& game = game_of(lua);
@@ -47,10 +33,11 @@ Result<Json> run_charged(lua_State* lua, Run run) {
   ConsoleOptions options{.confined = true};
   options.author = {"script"};
   options.vet = [&](const CommandSpec& command, const Arguments& arguments) -> Status {
-    if (is_barred(command) || names_a_file(command, arguments)) return Error{kBarredCause};
-    prepaid = cost_of(game, command, arguments);
-    charge(lua, *prepaid);
-    options.pins = needs_pin(game.simulation(), command, arguments);
+    if (command.cost == nullptr || !arguments.files().empty()) return Error{kBarredCause};
+    const Cost cost = command.cost({game, options, arguments, {}});
+    prepaid = cost.instructions;
+    charge(lua, cost.instructions);
+    options.pins = cost.pins;
     return Ok{};
   };
   charge(lua, kCommandCost);
@@ -67,7 +54,7 @@ int command(lua_State* lua) {
   charge(lua, std::ssize(line));
   const auto answer = [&]() -> Result<Json> {
     if (line.size() > kMaxLineBytes || line.find('\n') != std::string_view::npos) {
-      return Error{"a command is one line of at most " + std::to_string(kMaxLineBytes) + " bytes"};
+      return Error{fmt::format("a command is one line of at most {} bytes", kMaxLineBytes)};
     }
     const Result<std::vector<Word>> words = split_command(line);
     if (!words) return words.error();
@@ -81,37 +68,36 @@ int command(lua_State* lua) {
   return 1;
 }
 
-// Nothing if it cannot be a word. A block's coordinate is that of the block that holds the point.
-std::optional<std::string> word_at(lua_State* lua, int index, bool is_block_coordinate) {
-  if (lua_isinteger(lua, index) != 0) return std::to_string(lua_tointeger(lua, index));
+// Empty unless it is a number or a short enough string. A block's coordinate is rounded down.
+std::optional<RawArgument::Value> value_at(lua_State* lua, int index, bool is_coordinate) {
+  if (lua_isinteger(lua, index) != 0) return std::int64_t{lua_tointeger(lua, index)};
   if (lua_type(lua, index) == LUA_TNUMBER) {
     lua_Integer whole = 0;
     const lua_Number number = lua_tonumber(lua, index);
-    const bool is_whole = (is_block_coordinate || std::floor(number) == number) &&
+    const bool is_whole = (is_coordinate || std::floor(number) == number) &&
                           lua_numbertointeger(std::floor(number), &whole);
-    return is_whole ? std::to_string(whole) : format_number(number);
+    return is_whole ? RawArgument::Value(std::int64_t{whole}) : RawArgument::Value(number);
   }
   if (lua_type(lua, index) != LUA_TSTRING || lua_rawlen(lua, index) > kMaxLineBytes) return {};
   charge_bytes(lua, lua_rawlen(lua, index));
   return std::string(check_text(lua, index));
 }
 
-// Each argument is one word, whatever it holds, so no text can become an option or another command.
-OwnArguments check_words(lua_State* lua, const CommandSpec& command) {
-  OwnArguments given;
+// Each Lua value is one argument, so no text can become an option or another command.
+std::vector<RawArgument> read_arguments(lua_State* lua, const CommandSpec& command) {
+  std::vector<RawArgument> given;
   const auto add = [&](int argument, std::string key, int index) {
     const bool is_coordinate = key.empty() && given.size() < command.parameters.size() &&
-                               (command.parameters[given.size()].type == ValueType::kAcross ||
-                                command.parameters[given.size()].type == ValueType::kUp);
-    std::optional<std::string> text = word_at(lua, index, is_coordinate);
-    if (!text) {
+                               command.parameters[given.size()].is_coordinate();
+    std::optional<RawArgument::Value> value = value_at(lua, index, is_coordinate);
+    if (!value) {
       const std::string cause = (key.empty() ? "" : "for " + in_quotes(key) + ", ") +
                                 "a number or a string of up to 8192 bytes expected, got " +
                                 luaL_typename(lua, index);
       luaL_argerror(lua, argument, cause.c_str());
     }
     luaL_argcheck(lua, given.size() < kMaxWords, argument, "too many words");
-    given.emplace_back(std::move(key), *std::move(text));
+    given.push_back({std::move(key), *std::move(value)});
   };
   int last = lua_gettop(lua);
   while (last > 0 && lua_isnil(lua, last)) --last;
@@ -130,62 +116,45 @@ OwnArguments check_words(lua_State* lua, const CommandSpec& command) {
   return given;
 }
 
-// The mistakes that a signature cannot state, and that a command's failure does not tell apart from
-// what the world refuses.
-Status check_sense(const CommandSpec& command, const Arguments& arguments) {
-  if (names_a_file(command, arguments)) return Error{kBarredCause};
-  if (command.name == "extinguish" && arguments.find_integer("X0") &&
-      !arguments.find_integer("Z1")) {
-    return Error{"give all six numbers of a box, or none for the whole map"};
-  }
-  if (command.name == "transfer" && arguments.find<double>("X") && !arguments.find<double>("Z")) {
-    return Error{"a point needs X, Y and Z"};
-  }
-  if (command.name == "ignite" && arguments.find<double>("intensity") == 0) {
-    return Error{"intensity must be above 0"};
-  }
-  if (command.name == "target") {
-    const auto other = arguments.get<std::string>("OTHER_ID");
-    if (!parse_integer(other) && !equal_ignoring_case(other, "none")) {
-      return Error{"OTHER_ID must be an entity's id or none, not " + in_quotes(other)};
-    }
-  }
+// Finds the mistakes in bound arguments that raise an error, unlike what the world refuses.
+Status check_mistakes(const CommandSpec& command, const Arguments& arguments) {
+  if (!arguments.files().empty()) return Error{kBarredCause};
   for (const Parameter& parameter : command.parameters) {
     if (parameter.type != ValueType::kProse) continue;
     const std::string text = arguments.find<std::string>(parameter.name).value_or("");
     if (!is_plain_text(text) || !check_chat_size(text)) {
-      return Error{std::string(parameter.name) + " must be up to " + std::to_string(kMaxChatBytes) +
-                   " bytes of UTF-8, with no control characters"};
+      return Error{fmt::format("{} must be up to {} bytes of UTF-8, with no control characters",
+                               parameter.name, kMaxChatBytes)};
     }
   }
-  return Ok{};
+  return command.check != nullptr ? command.check(arguments) : Ok{};
 }
 
 // It runs the built-in command, even if the script has added one of that name.
 int typed_command(lua_State* lua) {
   const CommandSpec& command = command_table()[lua_tointeger(lua, lua_upvalueindex(1))];
   const auto named = [&](const Error& error) {
-    return Error{std::string(command.name) + ": " + error.message};
+    return Error{fmt::format("{}: {}", command.name, error.message)};
   };
-  OwnArguments given = check_words(lua, command);
-  if (lua_type(lua, 1) == LUA_TSTRING && !command.parameters.empty() &&
-      command.parameters.front().name == "PLAYER") {
-    // Unlike a number, a string of digits may be a name or an identity.
-    Result<std::string> word =
-        settle_digits(game_of(lua), given.front().second, command.name == "teleport");
-    if (!word) return push_failure(lua, named(word.error()));
-    given.front().second = *std::move(word);
-  }
-  std::vector<Word> words;
-  words.reserve(given.size());
-  for (const auto& [key, text] : given) words.push_back({key, text});
   Game& game = game_of(lua);
+  std::vector<RawArgument> given = read_arguments(lua, command);
+  const ValueType first =
+      command.parameters.empty() ? ValueType::kText : command.parameters[0].type;
+  if (lua_type(lua, 1) == LUA_TSTRING &&
+      (first == ValueType::kPlayer || first == ValueType::kBody)) {
+    // Unlike a number, a string of digits may be a name or an identity.
+    auto& player = std::get<std::string>(given.front().value);
+    Result<std::string> resolved = resolve_digits(game, player, first == ValueType::kBody);
+    if (!resolved) return push_failure(lua, named(resolved.error()));
+    player = *std::move(resolved);
+  }
   const Result<Json> reply = run_charged(lua, [&](const ConsoleOptions& options) -> Result<Json> {
-    const Result<Arguments> arguments = Arguments::parse(command, words, game.world(), {});
-    const Status sound = arguments ? check_sense(command, *arguments)
-                                   : Arguments::check_form(command, words, game.world());
-    if (!sound) raise(lua, named(sound.error()).message);
-    if (!arguments) return arguments.error();
+    std::optional<Error> off_map;
+    const auto arguments = Arguments::bind(command, given, game.world(), {}, &off_map);
+    if (!arguments) raise(lua, named(arguments.error()).message);
+    if (off_map) return *off_map;
+    if (const Status valid = check_mistakes(command, *arguments); !valid)
+      raise(lua, named(valid.error()).message);
     if (const Status allowed = options.vet(command, *arguments); !allowed) return allowed.error();
     return command.run({game, options, *arguments, {}});
   });
@@ -199,7 +168,7 @@ int typed_command(lua_State* lua) {
 void open_commands(lua_State* lua) {
   for (lua_Integer index = 0; index < std::ssize(command_table()); ++index) {
     const CommandSpec& spec = command_table()[index];
-    if (is_barred(spec)) continue;
+    if (spec.cost == nullptr) continue;
     push_text(lua, spec.name);
     lua_pushinteger(lua, index);
     lua_pushcclosure(lua, kTaking<typed_command, kMaxWords>, 1);

@@ -1,4 +1,6 @@
 // The functions that register something: hooks, timers, commands and zones.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -6,7 +8,6 @@
 
 #include "server/base/names.h"
 #include "server/base/text.h"
-#include "server/play/commands/own_commands.h"
 #include "server/play/script/api.h"
 
 namespace cindertide::script {
@@ -22,7 +23,7 @@ constexpr std::int64_t kZoneCost = 100;
 
 void check_fewer(lua_State* lua, std::size_t count, std::size_t limit, const char* what) {
   charge(lua, kCallCost);
-  if (count >= limit) raise(lua, "a script may have at most " + std::to_string(limit) + " " + what);
+  if (count >= limit) raise(lua, fmt::format("a script may have at most {} {}", limit, what));
 }
 
 int keep_function(lua_State* lua, int index) {
@@ -92,7 +93,8 @@ int add_command(lua_State* lua) {
   };
   luaL_argcheck(lua, !name.empty() && std::ranges::all_of(name, is_allowed), 1,
                 "a command's name has only letters, digits, _ and -");
-  if (is_reserved_command(name) ||
+  const auto built_in = std::ranges::find(command_table(), name, &CommandSpec::name);
+  if ((built_in != command_table().end() && built_in->name_use == NameUse::kReserved) ||
       std::ranges::count(program.commands, name, &OwnCommand::name) > 0) {
     raise(lua, "there is already a command " + in_quotes(name));
   }
@@ -103,7 +105,7 @@ int add_command(lua_State* lua) {
   return 0;
 }
 
-// A body at rest is not otherwise looked at. After a reload, all are.
+// Has the region tracker look at the bodies in a zone that changes, since it skips those at rest.
 void check_bodies_in(lua_State* lua, const Place& place) {
   Program& program = Program::of(lua);
   if (program.loading || (program.hooks[raw(EventKind::kEnter)].empty() &&

@@ -26,7 +26,7 @@ std::optional<std::string> charged(lua_State* lua, std::optional<std::string> va
 }
 
 std::optional<std::string> packed_at(lua_State* lua, int index) {
-  // A value that is forgotten must not erase the key.
+  // A missing argument is an error, since only an explicit nil may erase the key.
   luaL_checkany(lua, index);
   if (lua_isnil(lua, index)) return charged(lua, std::nullopt);
   return charged(lua, pack_value(lua, index));

@@ -25,7 +25,7 @@ struct Overruns {
 };
 
 struct Callback {
-  // In the registry.
+  // The function's place in the Lua registry.
   int reference = LUA_NOREF;
   Overruns overruns;
 };

@@ -95,7 +95,7 @@ Status Caller::call(Program& program, Describe describe, const Vm::Body& body) {
 
 std::optional<std::string> Caller::dispatch(Program& program, const ScriptEvent& event) {
   std::deque<Callback>& hooks = program.hooks[raw(event.kind)];
-  // Those that these hooks add wait for the next event.
+  // Hooks that are added during this loop wait for the next event.
   // NOLINTNEXTLINE(modernize-loop-convert)
   for (std::size_t i = 0, count = hooks.size(); i < count; ++i) {
     if (auto refusal = call_hook(program, hooks[i], event)) return refusal;

@@ -38,7 +38,7 @@ inline constexpr std::array<std::string_view, raw(EventKind::kResume) + 1> kEven
     "message", "ignition", "explosion",       "damage", "death",
     "enter",   "exit",     "transfer_failed", "drop",   "resume"};
 
-// What becomes a Lua table.
+// An event's named values, which a hook gets as a Lua table.
 class Fields {
  public:
   using Value = std::variant<bool, std::int64_t, double, std::string>;
@@ -53,7 +53,7 @@ class Fields {
   // Empty if there is no such text.
   std::string_view text(std::string_view key) const;
   void push(lua_State* lua) const;
-  // Roughly, of memory.
+  // An estimate of the memory that the fields take.
   std::size_t bytes() const;
 
  private:

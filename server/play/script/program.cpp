@@ -27,7 +27,7 @@ void compile(lua_State* lua, const std::string& name) {
   if (luaL_loadbufferx(lua, text.data(), text.size(), chunk.c_str(), "t") != LUA_OK) lua_error(lua);
 }
 
-// No file outside the folder has such a name.
+// The file of a module. Refuses a name that could lead outside the script's folder.
 std::string file_of_module(lua_State* lua, std::string_view module) {
   std::string file(module.ends_with(".lua") ? module.substr(0, module.size() - 4) : module);
   std::ranges::replace(file, '.', '/');
@@ -49,7 +49,7 @@ int require(lua_State* lua) {
   luaL_getsubtable(lua, LUA_REGISTRYINDEX, kModules);
   if (lua_getfield(lua, -1, file.c_str()) != LUA_TNIL) return 1;
   lua_pop(lua, 1);
-  // Later, the file could be of another version than the rest, and the tick would wait for a disk.
+  // After loading, the file could be newer than the rest, and reading it would delay a tick.
   if (!program.loading) raise(lua, "require " + in_quotes(file) + " first while the script loads");
   compile(lua, file);
   if (!program.requiring.insert(file).second) {
@@ -86,7 +86,7 @@ void open_api(lua_State* lua) {
   for (const auto open : {open_commands, open_hooks, open_world, open_players, open_storage}) {
     open(lua);
   }
-  // Lua looks there for the name of a function that is called by none, as through pcall.
+  // Lua's error messages look among the loaded modules to name a function called through pcall.
   luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
   lua_pushvalue(lua, -2);
   lua_setfield(lua, -2, "cindertide");

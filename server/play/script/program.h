@@ -20,7 +20,7 @@
 
 namespace cindertide::script {
 
-// What outlasts a reload.
+// The state that is kept when the script is reloaded.
 struct Host {
   Game& game;
   ScriptSettings settings;
@@ -50,7 +50,7 @@ struct Program {
   // Overruns on an event about a player count for that player alone. By identity and hook.
   std::map<std::pair<std::string, int>, Overruns> player_overruns;
   Timers timers;
-  // In step with each other.
+  // The script's commands, and at the same index each one's function in the Lua registry.
   std::vector<OwnCommand> commands;
   std::vector<int> command_references;
   // Regions that protect nothing.

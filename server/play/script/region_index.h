@@ -46,7 +46,7 @@ class RegionIndex {
   static std::set<std::uint64_t> tiles_of(const Place& place);
 
   Places places_;
-  // How many boxes each grid has. None has 0.
+  // How many boxes each grid has. A grid with no boxes has no entry.
   std::map<Grid, int> grids_;
   std::unordered_map<std::uint64_t, std::set<const Places::value_type*>> tiles_;
 };

@@ -18,12 +18,12 @@ class RegionTracker {
   using Tell = std::function<void(EntityId, const std::string& region, bool entered)>;
 
   // Only the bodies that changed are looked at, and those where a region came or went. One that
-  // was removed leaves without a word.
+  // was removed causes no exit event.
   void update(const Simulation& simulation, const RegionIndex& zones, const BodyChanges& changes,
               const Tell& tell);
-  // For when a zone comes or goes where they are: the next update looks at them.
+  // Has the next update look at these bodies, as when a zone is added or removed around them.
   void check_again(const std::vector<Body>& bodies);
-  // While nobody is to be told.
+  // Drops what is known of the bodies, for when the script has no enter or exit hook.
   void forget_bodies();
 
  private:

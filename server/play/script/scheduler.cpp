@@ -106,7 +106,7 @@ void Scheduler::run_messages(Program& program) {
 }
 
 void Scheduler::run_events(Program& program) {
-  // Those that the hooks cause wait for the next tick.
+  // Events that the hooks cause wait for the next tick.
   for (std::size_t due = events_.events.size(); due > 0; --due) {
     const ScriptEvent& event = events_.events.front();
     std::deque<Callback>& hooks = program.hooks[raw(event.kind)];
@@ -140,7 +140,7 @@ void Scheduler::run_timers(Program& program) {
 void Scheduler::run_tick_hooks(Program& program) {
   const ScriptEvent tick{EventKind::kTick};
   std::deque<Callback>& hooks = program.hooks[raw(tick.kind)];
-  // Those that these hooks add wait for the next tick.
+  // Hooks that are added during this loop wait for the next tick.
   for (std::size_t i = 0, count = hooks.size(); i < count; ++i) {
     Account& account = program.tick_accounts[i];
     if (hooks[i].overruns.is_resting(host_.now()) || !budget_.admit(account)) continue;

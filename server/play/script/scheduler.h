@@ -25,7 +25,7 @@ class Scheduler {
   void announce(ScriptEvent event);
   // For a player's coming or going, which cannot wait.
   void tell_now(Program& program, const ScriptEvent& event);
-  // These two are for a player's request. One that is over their share waits, or is refused.
+  // For a player's request. Over that player's share of the budget, it waits or is refused.
   void pass_message(Program& program, ScriptEvent event);
   std::optional<std::string> judge(Program& program, const ScriptEvent& event);
   // Before the program is replaced.
@@ -60,7 +60,7 @@ class Scheduler {
   Queue events_;
   // How many hooks have had the first of those events.
   std::size_t hooks_done_ = 0;
-  // By identity. None is empty.
+  // By the player's identity. An entry is removed once it is empty.
   std::map<std::string, Queue> messages_;
   std::size_t message_bytes_ = 0;
   std::uint64_t events_waiting_ = 0;

@@ -26,7 +26,7 @@ class ScriptLog {
   struct Ration {
     std::uint64_t ticks_per_line = 0;
     std::uint64_t burst_lines = 0;
-    // When all the lines so far will have been earned.
+    // The time by which the rate limit has allowed for all lines written so far.
     std::uint64_t paid_until = 0;
     std::uint64_t left_out = 0;
   };

@@ -15,7 +15,7 @@ class Scripts final : public GameScript {
       : host_{game, settings, ScriptLog(std::move(log)),
               [this](ScriptEvent event) { announce(std::move(event)); }},
         scheduler_(host_, caller_, pace) {
-    // What came before is none of the script's business.
+    // Publishes earlier changes first, so that the script gets no events for them.
     game.publish();
     restore_data(game);
     game.set_script(this);

@@ -15,10 +15,11 @@ namespace cindertide::script {
 struct Account {
   // For the log.
   std::string name;
-  // The rest is TickBudget's. The latest tick in which it asked, and what it spent in that.
+  // Only TickBudget sets the rest. The latest tick in which it asked to run, and what it spent
+  // then.
   std::uint64_t asked = 0;
   std::int64_t spent = 0;
-  // In the tick before that in which it ran.
+  // What it spent in the last earlier tick in which it ran.
   std::optional<std::int64_t> spent_before;
   bool has_turn = false;
   bool is_on_trial = false;
@@ -47,7 +48,7 @@ class TickBudget {
 
   // Of those that wait, the one that spent most when it last ran. Null if none waits.
   const Account* costliest_waiting() const;
-  // Before accounts are destroyed.
+  // Empties the queue of waiting accounts. Call it before they are destroyed.
   void forget_turns();
 
  private:
@@ -64,7 +65,7 @@ class TickBudget {
   std::int64_t askers_ = 0;
   std::int64_t askers_before_ = 0;
   std::deque<Account*> waiting_;
-  // By identity, so that joining again does not clear one. None is 0.
+  // By identity, so that joining again does not clear a debt. A paid debt has no entry.
   std::map<std::string, std::int64_t> player_debts_;
 };
 

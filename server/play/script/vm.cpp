@@ -1,5 +1,7 @@
 #include "server/play/script/vm.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <new>
@@ -177,9 +179,8 @@ void Vm::check_time(lua_State* lua) {
 void Vm::stop(lua_State* lua, std::string_view how) {
   left_ = -1;
   if (!overrun_) {
-    overrun_ = place_of(innermost_frame(lua, last_seen_)) + "over the budget of " +
-               std::to_string(budget_) + " instructions" + std::string(how) +
-               " (script.max_instructions)";
+    overrun_ = fmt::format("{}over the budget of {} instructions{} (script.max_instructions)",
+                           place_of(innermost_frame(lua, last_seen_)), budget_, how);
   }
   lua_sethook(lua, count, LUA_MASKCOUNT, 1);
   lua_sethook(main_, count, LUA_MASKCOUNT, 1);
@@ -193,8 +194,8 @@ void Vm::abandon(lua_State* lua, std::exception_ptr thrown) {
 }
 
 std::string Vm::out_of_memory() const {
-  return "over the limit of " + std::to_string(max_bytes_ >> 20U) +
-         " MiB of memory (script.max_memory_mb)";
+  return fmt::format("over the limit of {} MiB of memory (script.max_memory_mb)",
+                     max_bytes_ >> 20U);
 }
 
 void Vm::check_room(lua_State* lua, double bytes) const {
@@ -239,8 +240,8 @@ void Vm::begin(std::int64_t budget) {
 Status Vm::call(std::int64_t budget, const Body& body) {
   if (depth_ == 0) begin(budget);
   if (depth_ == kMaxNestedCalls || lua_checkstack(main_, 3) == 0) {
-    return Error{"scripts and commands may call each other at most " +
-                 std::to_string(kMaxNestedCalls) + " deep"};
+    return Error{
+        fmt::format("scripts and commands may call each other at most {} deep", kMaxNestedCalls)};
   }
   const int top = lua_gettop(main_);
   lua_pushcfunction(main_, guarded<describe>);

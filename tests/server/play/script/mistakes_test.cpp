@@ -54,6 +54,24 @@ TEST_F(Mistakes, EachRaisesAnErrorThatNamesTheFunctionAndTheCause) {
   }
 }
 
+TEST_F(Mistakes, ANumberGetsTheSameAnswerAsItsTextDoesAtTheConsole) {
+  start(R"(
+    local same = 0
+    for _, n in ipairs{-1, 0, 1, 255, 256, 0.5, -1.5, 1e300, 1 << 32, math.mininteger, math.huge} do
+      for _, call in ipairs{{'floor', n, 1}, {'entity', n}, {'pour', 1, 1, 1, n}, {'help', n},
+                            {'slope', 1, 1, 1, n, 0}, {'cell', 1, 1, math.tointeger(n) or 0}} do
+        local ok, reply, cause = pcall(ct[call[1]], table.unpack(call, 2))
+        local line = table.concat(call, ' ')
+        if not ok then reply, cause = nil, reply:gsub('^game.lua:%d+: ', '') end
+        local typed = ct.to_json(reply or {error = cause})
+        assert(typed == ct.to_json(ct.command(line)), line .. ': ' .. typed)
+        same = same + 1
+      end
+    end
+    print(same))");
+  EXPECT_THAT(printed(), ElementsAre("66"));
+}
+
 TEST_F(Mistakes, NoErrorLeavesAFunctionUnnamed) {
   start(R"(
     local named = 0

@@ -1,33 +1,33 @@
-#include <spdlog/fmt/fmt.h>
+// The commands that change the land, load it, or move time.
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "server/base/text.h"
-#include "server/play/commands/commands.h"
-#include "server/play/commands/import_progress.h"
+#include "server/play/commands/handlers.h"
 #include "server/play/import/import.h"
-#include "server/world/game/game.h"
-#include "server/world/game/roster.h"
-#include "server/world/game/watchers.h"
 
 namespace cindertide::handler {
 namespace {
 
-// The reply is {key: that part of the outcome}.
-template <typename Part>
-Result<Json> report(const Call& call, const Command& command, const char* key,
-                    Part Outcome::* part) {
-  const auto outcome = perform(call, command);
-  if (!outcome) return outcome.error();
-  return Json{{key, (*outcome).*part}};
-}
+constexpr std::int64_t kMaxTicks = 1'000'000'000;
+constexpr std::int64_t kColumnUnloadCost = 200;
 
-template <typename T>
-Result<Json> acknowledge(const Result<T>& done) {
-  if (!done) return done.error();
-  return Json{{"ok", true}};
+// For ImportOptions::progress. It logs every two seconds, and gives false once `stopping` is true.
+std::function<bool(double)> import_progress(std::string file, std::function<bool()> stopping) {
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::seconds kInterval{2};
+  return [file = std::move(file), stopping = std::move(stopping),
+          next = Clock::now() + kInterval](double share) mutable {
+    if (const Clock::time_point now = Clock::now(); now >= next) {
+      next = now + kInterval;
+      spdlog::info("importing {}: {}%", in_quotes(file), static_cast<int>(100 * share));
+    }
+    return !stopping();
+  };
 }
 
 Result<ImportOptions> import_options(const Arguments& arguments, const Catalog& catalog) {
@@ -74,14 +74,6 @@ Result<std::int64_t> advance(const Call& call, std::int64_t most, Wanted wanted)
   return ticks;
 }
 
-}  // namespace
-
-// It is urgent, so that a command takes effect before its reply, for watchers too.
-Result<Outcome> perform(const Call& call, const Command& command) {
-  return call.game.submit(command,
-                          {call.options.author, call.options.pins ? Pin::kYes : Pin::kNo, true});
-}
-
 Result<Json> fill(const Call& call) {
   const Arguments& given = call.arguments;
   return report(call, command::Fill{given.map().id, given.box(), given.get<Substance>("MATERIAL")},
@@ -119,9 +111,18 @@ Result<Json> import(const Call& call) {
   return import_reply(*model, catalog);
 }
 
+Cost load_cost(const Call& call) { return {box_write_cost(call).instructions, true}; }
+
 Result<Json> load(const Call& call) {
   return report(call, command::Load{call.arguments.map().id, call.arguments.box()}, "columns",
                 &Outcome::count);
+}
+
+Cost unload_cost(const Call& call) {
+  const Box area = call.arguments.box();
+  const auto all_loaded = static_cast<std::int64_t>(call.game.world().column_count());
+  return {(columns_in(area) > all_loaded ? all_loaded : loaded_columns_in(call, area)) *
+          kColumnUnloadCost};
 }
 
 Result<Json> unload(const Call& call) {
@@ -129,47 +130,24 @@ Result<Json> unload(const Call& call) {
                 &Outcome::count);
 }
 
+Cost ignite_cost(const Call& call) {
+  return block_write_cost(call).plus(region_count(call) / kRegionsPerInstruction);
+}
+
+Status check_ignite(const Arguments& given) {
+  if (given.find<double>("intensity") == 0) return Error{"intensity must be above 0"};
+  return Ok{};
+}
+
 Result<Json> ignite(const Call& call) {
   const Arguments& given = call.arguments;
+  if (const Status valid = check_ignite(given); !valid) return valid.error();
   command::Ignite ignite{given.map().id, given.integer("X"), given.integer("Y"),
                          given.find_integer("Z"), given.find_integer<std::uint32_t>("seed")};
   if (const auto share = given.find<double>("intensity")) {
-    if (*share == 0) return Error{"intensity must be above 0"};
     ignite.intensity = static_cast<std::uint8_t>(std::max(1L, std::lround(*share * UINT8_MAX)));
   }
   return report(call, ignite, "fire", &Outcome::fire);
-}
-
-Result<Json> spawn(const Call& call) {
-  const Arguments& given = call.arguments;
-  const Vec3 feet{given.get<double>("X"), given.get<double>("Y"), given.get<double>("Z")};
-  return report(call, command::Spawn{given.get<EntityKindId>("KIND"), given.map().id, feet},
-                "entity", &Outcome::entity);
-}
-
-Result<Json> despawn(const Call& call) {
-  return acknowledge(perform(call, command::Despawn{call.arguments.integer<EntityId>("ID")}));
-}
-
-Result<Json> push(const Call& call) {
-  const Arguments& given = call.arguments;
-  const Vec3 velocity{given.get<double>("VX"), given.get<double>("VY"), given.get<double>("VZ")};
-  return acknowledge(perform(call, command::Push{given.integer<EntityId>("ID"), velocity}));
-}
-
-Result<Json> target(const Call& call) {
-  command::SetTarget chase{call.arguments.integer<EntityId>("ID")};
-  const auto other = call.arguments.get<std::string>("OTHER_ID");
-  if (const auto id = parse_integer(other); id && std::in_range<std::uint32_t>(*id)) {
-    chase.target = static_cast<EntityId>(*id);
-  } else if (!equal_ignoring_case(other, "none")) {
-    return Error{"OTHER_ID must be an entity's id or none, not " + in_quotes(other)};
-  }
-  if (const auto* player = call.game.roster().find(chase.id); player != nullptr && chase.target) {
-    return Error{"entity " + std::to_string(raw(chase.id)) + " is the player " +
-                 in_quotes(player->name) + ", and a player cannot be made to chase"};
-  }
-  return acknowledge(perform(call, chase));
 }
 
 Result<Json> tick(const Call& call) {
@@ -186,18 +164,36 @@ Result<Json> settle(const Call& call) {
   return Json{{"ticks", *ticks}, {"asleep", simulation.at_rest()}};
 }
 
-Result<Json> watch(const Call& call) {
-  const command::Load load{call.arguments.map().id, call.arguments.box()};
-  auto dump = call.game.watchers().prepare(call.arguments.find<std::filesystem::path>("dump"));
-  if (!dump) return dump.error();
-  if (const auto loaded = perform(call, load); !loaded) return loaded.error();
-  std::vector<ColumnAddress> columns;
-  for_each_column(load.map, load.area, [&](ColumnAddress column) { columns.push_back(column); });
-  return Json{{"watcher", call.game.watchers().add(std::move(columns), *std::move(dump))}};
-}
+}  // namespace
 
-Result<Json> unwatch(const Call& call) {
-  return acknowledge(call.game.watchers().remove(call.arguments.integer<WatcherId>("ID")));
+std::vector<CommandSpec> terrain_commands() {
+  return {
+      {"fill", box_words() + word("MATERIAL", kSubstance),
+       "Fills a box with a material or a fluid.", fill, box_write_cost},
+      {"slope", block_words() + numbers({"GRAD_X", "GRAD_Y"}, 1), "Tilts the top of a solid block.",
+       slope, block_write_cost},
+      {"pour",
+       block_words() + word("FLUID", kFluid) + optional(word("AMOUNT", kInteger, 1, kFullAmount)),
+       "Adds fluid to one cell, by default until it is full.", pour, block_write_cost},
+      {"ignite",
+       word("X", kAcross) + word("Y", kAcross) + optional(word("Z", kUp)) +
+           options(word("seed", kInteger, 0, UINT32_MAX) + word("intensity", kNumber, 0, 1)),
+       "Lights a block, by default the top one.", ignite, ignite_cost, kReplaceable, check_ignite},
+      {"import",
+       word("FILE", kPath) + block_words() +
+           options(word("as", kSubstance) + word("palette", kText) +
+                   word("frame", kInteger, 0, INT32_MAX) +
+                   word("height", kInteger, 1, kMaxMapHeight) +
+                   word("water", kInteger, 0, kMaxMapHeight) + word("encoding", kText)),
+       "Places a MagicaVoxel model or a heightmap PNG.", import, kNotForScripts},
+      {"load", area_words(), "Loads and pins the chunk columns that an area touches.", load,
+       load_cost},
+      {"unload", area_words(), "Unpins and unloads them. They keep their contents.", unload,
+       unload_cost},
+      {"tick", word("N", kInteger, 0, kMaxTicks), "Moves time on by N ticks, of 60 a second.", tick,
+       kNotForScripts, kReserved},
+      {"settle", word("MAX", kInteger, 0, kMaxTicks),
+       "Ticks until nothing is active, at most MAX times.", settle, kNotForScripts, kReserved}};
 }
 
 }  // namespace cindertide::handler

@@ -1,0 +1,55 @@
+// For the files that define commands. Each ends with the entries of its own commands.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "server/play/commands/cost.h"
+#include "server/world/game/game.h"
+
+namespace cindertide::handler {
+
+using CommandGroup = std::vector<CommandSpec>();
+CommandGroup terrain_commands, entity_commands, region_commands, upkeep_commands, demo_commands,
+    moderation_commands, saving_commands, fleet_commands, query_commands, server_commands;
+
+using enum ValueType;
+using enum NameUse;
+// In place of a cost.
+inline constexpr std::nullptr_t kNotForScripts = nullptr;
+
+// Lists of parameters, joined with +.
+using Parameters = std::vector<Parameter>;
+Parameters operator+(Parameters first, const Parameters& second);
+Parameters word(std::string_view name, ValueType type, std::int64_t least = 0,
+                std::int64_t most = 0);
+Parameters numbers(std::initializer_list<std::string_view> names, std::int64_t reach = kAnySize);
+Parameters optional(Parameters parameters);
+Parameters options(Parameters parameters);
+inline Parameters id_word() { return word("ID", kInteger, 0, UINT32_MAX); }
+inline Parameters block_words() { return {{"X", kAcross}, {"Y", kAcross}, {"Z", kUp}}; }
+Parameters area_words();
+Parameters box_words();
+
+// Submits a command for the console's author. It is urgent, so that watchers see its effect before
+// the reply.
+inline Result<Outcome> perform(const Call& call, const Command& command) {
+  return call.game.submit(command,
+                          {call.options.author, call.options.pins ? Pin::kYes : Pin::kNo, true});
+}
+
+// Performs a command, and replies {key: that part of its outcome}.
+template <typename Part>
+Result<Json> report(const Call& call, const Command& command, const char* key,
+                    Part Outcome::* part) {
+  const auto outcome = perform(call, command);
+  if (!outcome) return outcome.error();
+  return Json{{key, (*outcome).*part}};
+}
+
+template <typename T>
+Result<Json> acknowledge(const Result<T>& done) {
+  if (!done) return done.error();
+  return Json{{"ok", true}};
+}
+
+}  // namespace cindertide::handler
