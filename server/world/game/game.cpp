@@ -25,11 +25,14 @@ bool serves_players(const Command& command, const Origin& origin) {
 }  // namespace
 
 Game::Game(const GameSettings& settings)
-    : Game(settings, std::make_unique<ThreadPool>(settings.threads), nullptr, nullptr, {}) {}
+    : Game(settings, std::make_unique<ThreadPool>(settings.threads),
+           std::make_unique<TickRecorder>(), nullptr, nullptr, {}) {}
 
 Game::Game(const GameSettings& settings, std::unique_ptr<ThreadPool> pool,
-           std::unique_ptr<Store> store, std::unique_ptr<Simulation> simulation, Records records)
+           std::unique_ptr<TickRecorder> recorder, std::unique_ptr<Store> store,
+           std::unique_ptr<Simulation> simulation, Records records)
     : pool_(std::move(pool)),
+      recorder_(std::move(recorder)),
       store_(std::move(store)),
       simulation_(simulation ? std::move(simulation)
                              : std::make_unique<Simulation>(settings.catalog, settings.maps,
@@ -46,12 +49,14 @@ Game::~Game() = default;
 Result<std::unique_ptr<Game>> Game::open(const GameSettings& settings, const StoreHooks& hooks,
                                          const std::function<Status(Game&)>& furnish) {
   auto pool = std::make_unique<ThreadPool>(settings.threads);
+  auto recorder = std::make_unique<TickRecorder>();
   Result<Store::Opened> opened = Store::Opened();
   if (const auto& folder = settings.data_folder)
-    opened = Store::open(*folder, settings.store, settings, *pool, hooks);
+    opened = Store::open(*folder, settings.store, settings, *pool, *recorder, hooks);
   if (!opened) return opened.error();
-  std::unique_ptr<Game> game(new Game(settings, std::move(pool), std::move(opened->store),
-                                      std::move(opened->simulation), std::move(opened->records)));
+  std::unique_ptr<Game> game(new Game(settings, std::move(pool), std::move(recorder),
+                                      std::move(opened->store), std::move(opened->simulation),
+                                      std::move(opened->records)));
   Store* store = game->store();
   if (store != nullptr && !store->is_new()) return game;
   Status ready = furnish ? furnish(*game) : Ok{};
@@ -70,7 +75,7 @@ Result<Outcome> Game::submit(const Command& command, const Origin& origin) {
   Result<Outcome> outcome =
       naming_tick(*simulation_, [&] { return simulation_->apply(command, origin.pin); });
   if (!outcome) return outcome;
-  if (store_) store_->applied(command, origin.pin);
+  recorder_->add(simulation_->tick(), command, origin.pin);
   if (!origin.author.source.empty()) history_->note(origin.author, command);
   if (origin.is_urgent) publish();
   return outcome;
@@ -80,9 +85,9 @@ Status Game::load_generated(Column column) {
   const ColumnAddress address = column.address;
   Status loaded =
       naming_tick(*simulation_, [&] { return simulation_->load_generated(std::move(column)); });
-  if (loaded && store_) {
+  if (loaded) {
     const BlockPos corner = ChunkAddress{address.map, address.x, address.y}.origin();
-    store_->applied(command::Load{address.map, Box::of(corner)}, Pin::kNo);
+    recorder_->add(simulation_->tick(), command::Load{address.map, Box::of(corner)}, Pin::kNo);
   }
   return loaded;
 }
@@ -96,7 +101,7 @@ void Game::step() {
   naming_tick(*simulation_, [&] {
     simulation_->step([&](Phase phase) { stats_.phases.step[raw(phase)] += watch.lap(); });
   });
-  if (store_) store_->stepped();
+  recorder_->end_tick(*simulation_);
   stats_.phases.store += watch.lap();
 }
 
@@ -104,7 +109,7 @@ Status Game::change_record(const RecordChange& change, WhenFull when_full) {
   Status allowed = records_.check(change);
   if (allowed && when_full == WhenFull::kRefuse) allowed = check_writable();
   if (!allowed) return allowed;
-  if (store_) store_->changed(change);
+  recorder_->add(simulation_->tick(), change);
   records_.apply(change);
   return Ok{};
 }
@@ -131,6 +136,7 @@ void Game::poll() {
 }
 
 void Game::publish() {
+  recorder_->published();
   naming_tick(*simulation_, [&] {
     const Changes changes = simulation_->take_changes();
     replicator_->publish(changes);

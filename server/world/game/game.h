@@ -21,6 +21,7 @@ class Replicator;
 class Roster;
 class GameScript;
 class Store;
+class TickRecorder;
 class Transfers;
 class Watchers;
 struct GameSettings;
@@ -55,7 +56,8 @@ class Game {
   // A job for any thread that reads a kept column from the disk, so that loading it is quick. Empty
   // if there is no need.
   std::function<void()> read_ahead(ColumnAddress column) const;
-  // Moves the simulation on by one tick, and journals its hash. run_tick has the rest of a tick.
+  // Moves the simulation on by one tick, and sends that tick's record to the recorder's listeners.
+  // run_tick has the rest of a tick.
   void step();
   // Seals what has changed, and hands it to the replicator, the script and the watchers.
   void publish();
@@ -86,6 +88,8 @@ class Game {
 
   const Simulation& simulation() const { return *simulation_; }
   const World& world() const { return simulation_->world(); }
+  // Listen to it for each tick's record, as the store does.
+  TickRecorder& recorder() { return *recorder_; }
   ThreadPool& pool() { return *pool_; }
   Replicator& replicator() { return *replicator_; }
   Watchers& watchers() { return *watchers_; }
@@ -106,10 +110,12 @@ class Game {
   TickStats& stats() { return stats_; }
 
  private:
-  Game(const GameSettings& settings, std::unique_ptr<ThreadPool> pool, std::unique_ptr<Store> store,
+  Game(const GameSettings& settings, std::unique_ptr<ThreadPool> pool,
+       std::unique_ptr<TickRecorder> recorder, std::unique_ptr<Store> store,
        std::unique_ptr<Simulation> simulation, Records records);
 
   std::unique_ptr<ThreadPool> pool_;
+  std::unique_ptr<TickRecorder> recorder_;
   std::unique_ptr<Store> store_;
   std::unique_ptr<Simulation> simulation_;
   Records records_;

@@ -5,8 +5,8 @@
 #include "server/base/text.h"
 #include "server/world/store/chunk_codec.h"
 #include "server/world/store/renumbering.h"
+#include "server/world/store/tick_record.h"
 #include "sim/core/overloaded.h"
-#include "sim/tick/naming_tick.h"
 
 namespace cindertide {
 namespace {
@@ -214,24 +214,24 @@ bool Playback::play_batch(const StoredRow& row, Tick until) {
 void Playback::play_entry(const JournalEntry& entry, Tick until) {
   note_progress();
   place_.played.entries.push_back(entry);
-  const Overloaded play{
-      [&](const Applied& applied) {
-        const Result<Outcome> outcome = world_.simulation->apply(applied.command, applied.pin);
-        if (!outcome) differ("a command failed: " + outcome.error().message);
-      },
-      [&](Stepped& stepped) {
-        stepped.steps =
-            static_cast<std::uint32_t>(std::min<std::uint64_t>(stepped.steps, until - tick()));
-        if (stepped.steps == 0) check_hash(stepped.hash);
-        for (std::uint32_t done = 0; done < stepped.steps; ++done) {
-          step();
-          check_hash(stepped.hash);
-        }
-      },
-      [&](const RecordChange& change) {
-        world_.records.apply(change);
-        world_.unsaved_records.push_back(change);
-      }};
+  const auto apply = [&](const TickInput& input) {
+    const Status played = play_input(input, *world_.simulation, world_.records);
+    if (!played) differ(played.error().message);
+  };
+  const Overloaded play{[&](const Applied& applied) { apply(applied); },
+                        [&](Stepped& stepped) {
+                          stepped.steps = static_cast<std::uint32_t>(
+                              std::min<std::uint64_t>(stepped.steps, until - tick()));
+                          if (stepped.steps == 0) check_hash(stepped.hash);
+                          for (std::uint32_t done = 0; done < stepped.steps; ++done) {
+                            step();
+                            check_hash(stepped.hash);
+                          }
+                        },
+                        [&](const RecordChange& change) {
+                          apply(change);
+                          world_.unsaved_records.push_back(change);
+                        }};
   std::visit(play, place_.played.entries.back());
 }
 
@@ -241,7 +241,7 @@ void Playback::note_progress() {
 
 void Playback::step() {
   note_progress();
-  naming_tick(*world_.simulation, [&] { world_.simulation->step(); });
+  play_step(*world_.simulation);
   world_.simulation->take_changes();
 }
 

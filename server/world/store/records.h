@@ -44,10 +44,14 @@ class Records {
   Status check(const RecordChange& change) const;
   void apply(const RecordChange& change);
 
+  bool operator==(const Records&) const = default;
+
  private:
   struct Entry {
     Table records;
     std::size_t bytes = 0;
+
+    bool operator==(const Entry&) const = default;
   };
   std::size_t bytes_after(const RecordChange& change) const;
 

@@ -27,17 +27,23 @@ std::int64_t unix_seconds() {
 }  // namespace
 
 Store::Store(const std::filesystem::path& folder, const StoreSettings& settings,
-             const StoreHooks& hooks)
-    : folder_(folder), settings_(settings), hooks_(hooks), file_(folder_, hooks) {}
+             TickRecorder& recorder, const StoreHooks& hooks)
+    : folder_(folder),
+      settings_(settings),
+      recorder_(recorder),
+      hooks_(hooks),
+      file_(folder_, hooks) {}
 
 Store::~Store() = default;
 
 Result<Store::Opened> Store::open(const std::filesystem::path& folder,
                                   const StoreSettings& settings, const WorldSettings& world,
-                                  ThreadPool& pool, const StoreHooks& hooks) {
+                                  ThreadPool& pool, TickRecorder& recorder,
+                                  const StoreHooks& hooks) {
   return attempt([&] {
-    std::unique_ptr<Store> store(new Store(folder, settings, hooks));
+    std::unique_ptr<Store> store(new Store(folder, settings, recorder, hooks));
     store->load(world, pool);
+    recorder.listen([&self = *store](const TickRecord& record) { self.journal(record); });
     RestoredWorld& restored = store->world_;
     return Opened{std::move(store), std::move(restored.simulation), std::move(restored.records)};
   });
@@ -125,7 +131,6 @@ std::function<void()> Store::read_ahead(ColumnAddress column) const {
 }
 
 void Store::append(JournalEntry entry) {
-  mark_ = SaveMark{raw(mark_) + 1};
   if (needs_fresh_start_) return;
   const std::size_t weight = weight_of(entry);
   open_.weight += weight;
@@ -133,28 +138,24 @@ void Store::append(JournalEntry entry) {
   open_.batch.entries.push_back(std::move(entry));
 }
 
-void Store::applied(const Command& command, Pin pin) {
-  append(Applied{command, pin});
-  open_has_commands_ = changed_since_checkpoint_ = true;
-}
-
-void Store::changed(const RecordChange& change) {
-  append(change);
-  world_.unsaved_records.push_back(change);
-  open_has_commands_ = changed_since_checkpoint_ = true;
-}
-
-void Store::stepped() {
-  const std::uint64_t hash = simulation_->hash();
+void Store::journal(const TickRecord& record) {
+  for (const TickInput& input : record.inputs) {
+    std::visit([this](const auto& each) { append(each); }, input);
+    if (const auto* change = std::get_if<RecordChange>(&input)) {
+      world_.unsaved_records.push_back(*change);
+    }
+    open_has_commands_ = changed_since_checkpoint_ = true;
+  }
+  if (!record.hash) return;
+  const std::uint64_t hash = *record.hash;
   changed_since_checkpoint_ |= std::exchange(last_hash_, hash) != hash;
   std::vector<JournalEntry>& entries = open_.batch.entries;
   auto* run = entries.empty() ? nullptr : std::get_if<Stepped>(&entries.back());
-  if (run == nullptr || run->hash != hash) {
+  if (run != nullptr && run->hash == hash) {
+    ++run->steps;
+  } else {
     append(Stepped{1, hash});
-    return;
   }
-  ++run->steps;
-  mark_ = SaveMark{raw(mark_) + 1};
 }
 
 bool Store::batch_is_due() const {
@@ -165,14 +166,16 @@ bool Store::batch_is_due() const {
   return wanted_ > sealed_ || tick() - open_.batch.tick >= delay;
 }
 
+// A batch ends with the world's present hash, so it must hold the current tick's inputs too.
 void Store::seal_batch() {
+  recorder_.flush();
   std::vector<JournalEntry>& entries = open_.batch.entries;
   if (entries.empty()) return;
   if (!std::holds_alternative<Stepped>(entries.back())) {
     entries.emplace_back(Stepped{0, simulation_->hash()});
   }
   const BatchId id = ++open_.id;
-  open_.mark = sealed_ = mark_;
+  open_.mark = sealed_ = mark();
   open_has_commands_ = false;
   writer_->add(std::exchange(open_, {.id = id, .batch = {tick()}}));
 }
@@ -228,7 +231,7 @@ void Store::poll() {
 }
 
 void Store::when_durable(Durable done) {
-  if (waiters_.empty() && is_durable(mark_)) {
+  if (waiters_.empty() && is_durable(mark())) {
     done(Ok{});
   } else {
     waiters_.emplace_back(request_durable(), std::move(done));
@@ -260,11 +263,11 @@ CheckpointJob Store::capture() {
                       .journal = open_.id,
                       .hash = simulation_->hash(),
                       .fresh = std::exchange(needs_fresh_start_, false)};
-  CheckpointJob job{last_checkpoint_, mark_, world_.definition, simulation_->save()};
+  CheckpointJob job{last_checkpoint_, mark(), world_.definition, simulation_->save()};
   job.columns = changed_columns(job.snapshot, job.row.id);
   job.records = std::exchange(world_.unsaved_records, {});
   open_.batch.tick = tick();
-  checkpoint_mark_ = sealed_ = mark_;
+  checkpoint_mark_ = sealed_ = mark();
   weight_since_checkpoint_ = 0;
   changed_since_checkpoint_ = open_has_commands_ = false;
   return job;
@@ -279,7 +282,7 @@ Status Store::start_backup(const std::filesystem::path& folder, Replacing replac
   if (backups_->waiting() >= Backups::kMaxWaiting) {
     return Error{std::to_string(Backups::kMaxWaiting) + " backups are waiting, which is the limit"};
   }
-  if (!failure && checkpoint_mark_ != mark_) checkpoint();
+  if (!failure && checkpoint_mark_ != mark()) checkpoint();
   backups_->add(failure ? CheckpointRow{} : last_checkpoint_, folder, replacing, std::move(done));
   return Ok{};
 }
@@ -328,7 +331,7 @@ Status Store::close() {
   if (is_new()) return Ok{};
   backups_->cancel();
   wait_for_backups();
-  if (checkpoint_mark_ != mark_) checkpoint();
+  if (checkpoint_mark_ != mark()) checkpoint();
   if (const Status durable = wait_until_durable(); !durable) {
     return Error{"the last changes are lost, since they cannot be saved: " +
                  durable.error().message};

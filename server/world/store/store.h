@@ -9,6 +9,7 @@
 #include "server/world/store/backups.h"
 #include "server/world/store/live_file.h"
 #include "server/world/store/playback.h"
+#include "server/world/store/tick_record.h"
 
 namespace cindertide {
 
@@ -24,18 +25,15 @@ class Store {
     Records records;
   };
 
-  // Recovers the world in the folder, or makes a new one. `pool` must outlive it.
+  // Recovers the world in the folder, or makes a new one. The store journals the recorder's
+  // records. `pool` and `recorder` must outlive it.
   static Result<Opened> open(const std::filesystem::path& folder, const StoreSettings& settings,
-                             const WorldSettings& world, ThreadPool& pool, const StoreHooks& hooks);
+                             const WorldSettings& world, ThreadPool& pool, TickRecorder& recorder,
+                             const StoreHooks& hooks);
   // Without close(), this is as a crash: what is not yet durable is lost.
   ~Store();
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
-
-  // The owner of the world reports each change to it with these three.
-  void applied(const Command& command, Pin pin);
-  void changed(const RecordChange& change);
-  void stepped();
 
   // Nothing of a new world is saved until begin(), so one that is half made is never found.
   bool is_new() const { return last_checkpoint_.id == 0; }
@@ -46,8 +44,8 @@ class Store {
   std::function<void()> read_ahead(ColumnAddress column) const;
 
   // Game has the same five, and explains them.
-  SaveMark mark() const { return mark_; }
-  SaveMark request_durable() { return wanted_ = mark_; }
+  SaveMark mark() const { return recorder_.mark(); }
+  SaveMark request_durable() { return wanted_ = mark(); }
   bool is_durable(SaveMark mark) const { return mark <= durable_; }
   void when_durable(Durable done);
   void poll();
@@ -75,12 +73,13 @@ class Store {
  private:
   enum class Copy : std::uint8_t { kFree, kHeldAfterNext, kHeld };
 
-  Store(const std::filesystem::path& folder, const StoreSettings& settings,
+  Store(const std::filesystem::path& folder, const StoreSettings& settings, TickRecorder& recorder,
         const StoreHooks& hooks);
   void load(const WorldSettings& settings, ThreadPool& pool);
   void adopt(RestoredWorld world);
   void change_definition(WorldDefinition definition, Playback& playback);
   CheckpointJob capture();
+  void journal(const TickRecord& record);
   void append(JournalEntry entry);
   void seal_batch();
   bool batch_is_due() const;
@@ -93,6 +92,7 @@ class Store {
 
   std::filesystem::path folder_;
   StoreSettings settings_;
+  TickRecorder& recorder_;
   StoreHooks hooks_;
   LiveFile file_;
   std::unique_ptr<DamageLog> damage_;
@@ -102,7 +102,7 @@ class Store {
   RestoredWorld world_;
   const Simulation* simulation_ = nullptr;
 
-  SaveMark mark_{}, wanted_{}, sealed_{}, durable_{};
+  SaveMark wanted_{}, sealed_{}, durable_{};
   std::deque<std::pair<SaveMark, Durable>> waiters_;
   // Its id is the last one given to the writer, until it is sealed.
   BatchJob open_;

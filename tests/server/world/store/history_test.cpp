@@ -2,6 +2,9 @@
 #include "server/app/tick/tick.h"
 #include "server/play/session/column_loader.h"
 #include "server/play/session/places.h"
+#include "server/world/game/game_script.h"
+#include "server/world/store/codec.h"
+#include "sim/generator/generator.h"
 #include "tests/server/world/store/saved_game.h"
 #include "tests/support/dice.h"
 #include "tests/support/eventually.h"
@@ -79,6 +82,109 @@ TEST(Restart, AWorldThatIsStoppedAndKilledAtRandomEqualsOneThatNeverWas) {
     EXPECT_EQ(report.hash, twin.simulation().hash());
     EXPECT_THAT(game.log(), Not(HasSubstr("differs")));
   }
+}
+
+// Repeats a game's records on a simulation of its own, and keeps the Changes of the two. It is
+// also the game's script, since a script is told of all that the game publishes.
+class Follower : public GameScript {
+ public:
+  Follower(Game& game, const GameSettings& settings)
+      : simulation(settings.catalog, settings.maps, settings.simulation, game.pool()) {
+    game.set_script(this);
+    game.recorder().listen([this](const TickRecord& record) {
+      const auto publish = [this](const Changes& changes) { keep(changes, played); };
+      EXPECT_EQ(cause_of(play_record(record, simulation, records, publish)), "success");
+      ++(record.hash ? whole_records : early_records);
+    });
+  }
+
+  void observe(const Changes& changes) override {
+    keep(changes, live);
+    events += changes.events.size();
+    fluid_chunks += changes.fluid_chunks.size();
+    bodies += changes.bodies.changed.size();
+  }
+  void ticked() override {}
+  void joined(EntityId /*player*/) override {}
+  void leaving(EntityId /*player*/) override {}
+  void received(EntityId /*player*/, const message::GameMessage& /*message*/) override {}
+  std::optional<std::string> judge_chat(EntityId /*player*/, const std::string& /*text*/) override {
+    return {};
+  }
+  std::optional<std::string> judge_edit(EntityId /*player*/, const Edit& /*edit*/) override {
+    return {};
+  }
+  const std::vector<OwnCommand>& commands() const override { return no_commands_; }
+  Result<std::string> run_command(const std::string& name, const OwnArguments& /*words*/) override {
+    return Error{name};
+  }
+  Status reload() override { return Ok{}; }
+  std::map<std::string, std::uint64_t> counts() const override { return {}; }
+
+  Simulation simulation;
+  Records records;
+  std::vector<std::string> live, played;
+  std::size_t whole_records = 0, early_records = 0, events = 0, fluid_chunks = 0, bodies = 0;
+
+ private:
+  // Leaves out those that are empty.
+  static void keep(const Changes& changes, std::vector<std::string>& list) {
+    if (to_bytes(changes) != to_bytes(Changes{changes.tick})) list.push_back(to_bytes(changes));
+  }
+
+  std::vector<OwnCommand> no_commands_;
+};
+
+TEST(TickRecords, GiveASecondSimulationTheSameHashesRecordsAndChanges) {
+  for (int seed = 0; seed < 4; ++seed) {
+    SCOPED_TRACE(seed);
+    SavedGame saved;
+    saved.overrides = {"store.checkpoint_seconds=1", "world.height=64"};
+    saved.open();
+    const Settings settings = saved.settings();
+    Game unsaved(settings);
+    const bool is_saved = seed % 2 == 0;
+    Game& game = is_saved ? *saved : unsaved;
+    Follower follower(game, settings);
+    const auto run = [&](const std::string& line) {
+      Console(game, {.tick = run_offline_tick}).run(line);
+    };
+    for (const char* line : {"fill 19 19 27 76 46 38 stone", "fill 20 20 28 75 45 37 air",
+                             "fill 20 20 28 25 25 30 water", "fill 60 30 28 70 40 28 grass",
+                             "ignite 65 35 28", "spawn crate 24.5 24.5 36"}) {
+      run(line);
+    }
+    Dice dice(seed);
+    for (int turn = 0; turn < 50 && !HasFailure(); ++turn) {
+      const ColumnAddress column{{}, dice.between(0, 5), dice.between(0, 2)};
+      must(game.load_generated(generate_column(settings.catalog, settings.maps[0], column)));
+      must(game.change_record({"notes", number_key(dice.between(0, 3)),
+                               dice.one_in(3) ? std::nullopt : std::optional(number_key(turn))}));
+      if (dice.one_in(3)) must(game.wait_until_durable());
+      run(random_command(dice));
+      run_offline_tick(game);
+      EXPECT_EQ(follower.simulation.hash(), game.simulation().hash());
+      EXPECT_TRUE(std::exchange(follower.played, {}) == std::exchange(follower.live, {})) << turn;
+      EXPECT_TRUE(follower.records == game.records());
+    }
+    EXPECT_EQ(follower.whole_records, raw(game.simulation().tick()));
+    EXPECT_EQ(follower.early_records > 0, is_saved);
+    EXPECT_GT(std::min({follower.events, follower.fluid_chunks, follower.bodies}), 10U);
+  }
+}
+
+TEST(TickRecords, PlayingOneNamesHowTheWorldDiffers) {
+  const Settings settings = SavedGame().settings();
+  ThreadPool pool(1);
+  Simulation simulation(settings.catalog, settings.maps, settings.simulation, pool);
+  Records records;
+  const auto play = [&](const TickRecord& record) {
+    return cause_of(play_record(record, simulation, records, [](const Changes&) {}));
+  };
+  EXPECT_THAT(play({.tick = Tick{1}}), HasSubstr("another tick"));
+  EXPECT_THAT(play({.inputs = {Applied{command::Despawn{EntityId{7}}}}}),
+              HasSubstr("a command failed"));
+  EXPECT_THAT(play({.hash = 1}), HasSubstr("the hash"));
 }
 
 TEST(Restart, WaterThatWaitedForAnUnloadedChunkFlowsOnUnprompted) {

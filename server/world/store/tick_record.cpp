@@ -1,0 +1,77 @@
+#include "server/world/store/tick_record.h"
+
+#include <algorithm>
+
+#include "sim/tick/naming_tick.h"
+
+namespace cindertide {
+
+void TickRecorder::add(Tick tick, const Command& command, Pin pin) {
+  if (listeners_.empty()) return;
+  record_.tick = tick;
+  record_.inputs.emplace_back(Applied{command, pin});
+  has_unpublished_command_ = true;
+}
+
+void TickRecorder::add(Tick tick, const RecordChange& change) {
+  if (listeners_.empty()) return;
+  record_.tick = tick;
+  record_.inputs.emplace_back(change);
+}
+
+void TickRecorder::published() {
+  if (has_unpublished_command_) record_.published_at.push_back(record_.inputs.size());
+  has_unpublished_command_ = false;
+}
+
+void TickRecorder::end_tick(const Simulation& simulation) {
+  if (listeners_.empty()) return;
+  record_.tick = Tick{raw(simulation.tick()) - 1};
+  record_.hash = simulation.hash();
+  has_unpublished_command_ = false;
+  send();
+}
+
+void TickRecorder::flush() {
+  if (!record_.inputs.empty()) send();
+}
+
+void TickRecorder::send() {
+  for (const Listener& listener : listeners_) listener(record_);
+  sent_ += record_.inputs.size() + (record_.hash ? 1 : 0);
+  record_.inputs.clear();
+  record_.hash.reset();
+  record_.published_at.clear();
+}
+
+Status play_record(const TickRecord& record, Simulation& simulation, Records& records,
+                   const std::function<void(const Changes&)>& publish) {
+  if (record.tick != simulation.tick()) return Error{"the record is of another tick"};
+  for (std::size_t done = 0;; ++done) {
+    if (std::ranges::binary_search(record.published_at, done)) publish(simulation.take_changes());
+    if (done == record.inputs.size()) break;
+    if (Status played = play_input(record.inputs[done], simulation, records); !played)
+      return played;
+  }
+  if (!record.hash) return Ok{};
+  play_step(simulation);
+  if (simulation.hash() != record.hash) return Error{"the hash is not the one recorded"};
+  publish(simulation.take_changes());
+  return Ok{};
+}
+
+Status play_input(const TickInput& input, Simulation& simulation, Records& records) {
+  if (const auto* applied = std::get_if<Applied>(&input)) {
+    const Result<Outcome> outcome = simulation.apply(applied->command, applied->pin);
+    if (!outcome) return Error{"a command failed: " + outcome.error().message};
+  } else {
+    records.apply(std::get<RecordChange>(input));
+  }
+  return Ok{};
+}
+
+void play_step(Simulation& simulation) {
+  naming_tick(simulation, [&] { simulation.step(); });
+}
+
+}  // namespace cindertide

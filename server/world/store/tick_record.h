@@ -1,0 +1,63 @@
+// The record of a tick: all that another simulation needs to repeat it. A Game makes records with a
+// TickRecorder, and play_record repeats them. Nothing here uses a file.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "server/world/store/journal.h"
+#include "server/world/store/saving.h"
+#include "sim/tick/simulation.h"
+
+namespace cindertide {
+
+using TickInput = std::variant<Applied, RecordChange>;
+
+struct TickRecord {
+  // The world's tick before the step.
+  Tick tick{};
+  // In the order in which they were applied, all before the step.
+  std::vector<TickInput> inputs;
+  // The world's hash after the step. A record with none has no step: its inputs were sent early, to
+  // be saved, and the next record continues the same tick.
+  std::optional<std::uint64_t> hash;
+  // For each time that the game published before the step, how many of `inputs` it had applied.
+  std::vector<std::size_t> published_at;
+};
+
+// Collects the current tick's record. While it has no listener, it keeps and hashes nothing.
+class TickRecorder {
+ public:
+  // A listener must not change the game. The record is valid only during the call.
+  using Listener = std::function<void(const TickRecord&)>;
+  void listen(Listener listener) { listeners_.push_back(std::move(listener)); }
+
+  void add(Tick tick, const Command& command, Pin pin);
+  void add(Tick tick, const RecordChange& change);
+  // Notes that the game has published, if it has applied a command since it last did or stepped.
+  void published();
+  // Sends the record of the step that the simulation has just taken.
+  void end_tick(const Simulation& simulation);
+  // Sends the inputs so far, if there are any, without waiting for the step.
+  void flush();
+  // Counts the inputs and steps recorded, whether sent or not.
+  SaveMark mark() const { return SaveMark{sent_ + record_.inputs.size()}; }
+
+ private:
+  void send();
+
+  std::vector<Listener> listeners_;
+  TickRecord record_;
+  std::uint64_t sent_ = 0;
+  bool has_unpublished_command_ = false;
+};
+
+// Repeats a record, and fails at the first difference from it. `publish` is given the Changes that
+// the game published: after the step, and wherever it did so between commands.
+Status play_record(const TickRecord& record, Simulation& simulation, Records& records,
+                   const std::function<void(const Changes&)>& publish);
+// The two parts of play_record, for a caller that goes on after a difference.
+Status play_input(const TickInput& input, Simulation& simulation, Records& records);
+void play_step(Simulation& simulation);
+
+}  // namespace cindertide
