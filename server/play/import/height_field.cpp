@@ -23,8 +23,7 @@ bool is_widened_byte(unsigned sample) { return sample % 257 == 0 || sample % 256
 PixelSurvey survey_pixels(const PngImage& image) {
   PixelSurvey survey;
   PngPixel first;
-  for (std::size_t index = 0; index < image.pixel_count(); ++index) {
-    const PngPixel pixel = image.pixel(index);
+  for (const PngPixel pixel : image.pixels) {
     const auto [red, green, blue, alpha] = pixel;
     if (alpha == 0) continue;
     if (survey.visible++ == 0) first = pixel;
@@ -88,9 +87,9 @@ Result<HeightField> read_height_field(std::string_view png,
   }
   const bool is_tile = encoding && encoding != HeightEncoding::kBrightness;
   HeightField field{.width = image->width, .height = image->height, .high = kWhite};
-  field.levels.resize(image->pixel_count(), HeightField::kNoGround);
+  field.levels.resize(image->pixels.size(), HeightField::kNoGround);
   for (std::size_t index = 0; index < field.levels.size(); ++index) {
-    const PngPixel pixel = image->pixel(index);
+    const PngPixel pixel = image->pixels[index];
     if (pixel.alpha != 0)
       field.levels[index] = is_tile ? tile_level(pixel) : brightness_level(pixel);
   }

@@ -1,129 +1,110 @@
 #include "server/play/import/png_file.h"
 
-#include <stb_image.h>
+#include <fmt/format.h>
+#include <spng.h>
+#include <zlib.h>
 
-#include <algorithm>
-#include <array>
 #include <memory>
-#include <span>
 #include <string>
-
-#include "server/base/text.h"
 
 namespace cindertide {
 namespace {
 
 constexpr std::uint64_t kMaxPixels = std::uint64_t{4096} * 4096;
-// A length, a type and a checksum.
-constexpr std::size_t kChunkOverhead = 12;
-constexpr char kIndexedColourType = 3;
+// libspng unpacks text and colour profiles, although nothing here reads them.
+constexpr std::size_t kMaxMetadataBytes = std::size_t{64} << 20U;
+constexpr std::string_view kBadPixels = "its pixels are damaged, or exceed its size";
 
-std::uint32_t big_endian(std::string_view bytes) {
-  std::uint32_t value = 0;
-  for (const char byte : bytes.substr(0, 4))
-    value = (value << 8U) | static_cast<std::uint8_t>(byte);
-  return value;
+using PngDecoder = std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)>;
+
+// Every chunk's CRC is checked, which covers all that zlib's own checksum does.
+PngDecoder png_decoder(std::string_view bytes) {
+  PngDecoder decoder(spng_ctx_new(SPNG_CTX_IGNORE_ADLER32), &spng_ctx_free);
+  spng_set_crc_action(decoder.get(), SPNG_CRC_ERROR, SPNG_CRC_ERROR);
+  spng_set_chunk_limits(decoder.get(), kMaxMetadataBytes, kMaxMetadataBytes);
+  spng_set_png_buffer(decoder.get(), bytes.data(), bytes.size());
+  return decoder;
 }
 
-std::uint32_t checksum(std::string_view bytes) {
-  static constexpr auto kTable = [] {
-    std::array<std::uint32_t, 256> table{};
-    for (std::uint32_t index = 0; index < table.size(); ++index) {
-      std::uint32_t value = index;
-      for (int round = 0; round < 8; ++round) value = (value >> 1U) ^ ((value & 1U) * 0xEDB88320U);
-      table[index] = value;
-    }
-    return table;
-  }();
-  std::uint32_t crc = ~0U;
-  for (const char byte : bytes) crc = (crc >> 8U) ^ kTable[static_cast<std::uint8_t>(crc ^ byte)];
-  return ~crc;
-}
-
-struct PngParts {
-  std::uint64_t width = 0, height = 0;
-  std::string compressed;
-  // The content of PLTE, within the file, if the pixels are indices into it.
-  std::string_view palette;
-};
-
-// stb verifies no checksum, and would turn a damaged file into wrong terrain.
-Result<PngParts> split_png(std::string_view bytes) {
-  PngParts parts;
-  bool indexed = false;
-  for (bytes.remove_prefix(kPngMagic.size());;) {
-    const std::size_t length = big_endian(bytes);
-    if (bytes.size() < length + kChunkOverhead) return Error{"it is cut short"};
-    const std::string_view kind = bytes.substr(4, 4);
-    const std::string_view content = bytes.substr(8, length);
-    if (checksum(bytes.substr(4, length + 4)) != big_endian(bytes.substr(length + 8))) {
-      return Error{"its chunk " + in_quotes(kind) + " is damaged: the checksum is wrong"};
-    }
-    if (kind == "IEND") return parts;
-    if (kind == "IDAT") parts.compressed += content;
-    if (kind == "PLTE" && indexed) parts.palette = content;
-    if (kind == "IHDR" && length >= 10 && parts.width == 0) {
-      parts.width = big_endian(content);
-      parts.height = big_endian(content.substr(4));
-      indexed = content[9] == kIndexedColourType;
-    }
-    bytes.remove_prefix(length + kChunkOverhead);
+Error png_error(int code) {
+  switch (code) {
+    case SPNG_IO_EOF:
+      return {"it is cut short"};
+    case SPNG_ECHUNK_CRC:
+      return {"one of its chunks is damaged: the checksum is wrong"};
+    case SPNG_EWIDTH:
+    case SPNG_EHEIGHT:
+      return {"it has no pixels: its width or height is invalid"};
+    case SPNG_EIDAT_STREAM:
+      return {std::string(kBadPixels)};
+    case SPNG_ECHUNK_LIMITS:
+      return {fmt::format("its metadata is over the limit of 1000 chunks or {} MiB",
+                          kMaxMetadataBytes >> 20U)};
+    default:
+      return {fmt::format("it is not a valid PNG: {}", spng_strerror(code))};
   }
 }
 
-// stb inflates without bound, whatever the header says.
-bool inflates_within_its_size(const PngParts& parts) {
+// libspng ignores data after the last row, which is the sign of a header with the wrong size. It
+// must have read the file to its end already, since this trusts the chunks' lengths.
+bool has_surplus_pixels(std::string_view bytes, const spng_ihdr& header) {
+  std::string packed;
+  for (bytes.remove_prefix(kPngMagic.size()); bytes.substr(4, 4) != "IEND";) {
+    std::size_t length = 0;
+    for (const char byte : bytes.substr(0, 4)) length = (length << 8U) | static_cast<Byte>(byte);
+    if (bytes.substr(4, 4) == "IDAT") packed += bytes.substr(8, length);
+    bytes = bytes.substr(length + 12);
+  }
   // Eight bytes a pixel, and under four a row for the filters and padding of an interlaced image.
-  const std::uint64_t most_bytes = (((parts.width * 8) + 4) * parts.height) + 1024;
-  std::string room(most_bytes, '\0');
-  return stbi_zlib_decode_buffer(room.data(), static_cast<int>(room.size()),
-                                 parts.compressed.data(),
-                                 static_cast<int>(parts.compressed.size())) >= 0;
+  uLongf size = (((uLongf{header.width} * 8) + 4) * header.height) + 1024;
+  std::vector<Byte> room(size);
+  return uncompress(room.data(), &size, reinterpret_cast<const Byte*>(packed.data()),
+                    packed.size()) == Z_BUF_ERROR;
 }
 
-// stb gives an index past the palette whatever colour is in memory. So the indices are read from a
-// copy of the file in which each of 256 stands for the grey of its own number.
-bool has_index_past_palette(std::string_view bytes, std::string_view palette) {
-  const std::size_t colours = palette.size() / 3;
-  if (colours == 0 || colours >= 256) return false;
-  std::string greys("\0\0\3\0PLTE", 8);
-  for (int index = 0; index < 256; ++index) greys.append(3, static_cast<char>(index));
-  std::string copy(bytes);
-  copy.replace(palette.data() - bytes.data() - 8, palette.size() + 8, greys);
-  int width = 0;
-  int height = 0;
-  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> indices(
-      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(copy.data()),
-                            static_cast<int>(copy.size()), &width, &height, nullptr, STBI_grey),
-      &stbi_image_free);
-  return indices && std::ranges::max(std::span(
-                        indices.get(), static_cast<std::size_t>(width) * height)) >= colours;
+// libspng makes such a pixel black, so this decodes the file again for its packed indices.
+bool has_index_past_palette(std::string_view bytes, const spng_ihdr& header) {
+  if (header.color_type != SPNG_COLOR_TYPE_INDEXED) return false;
+  const std::size_t depth = header.bit_depth;
+  const std::size_t row_bytes = ((header.width * depth) + 7) / 8;
+  std::vector<std::uint8_t> rows(row_bytes * header.height);
+  const PngDecoder decoder = png_decoder(bytes);
+  spng_plte palette{};
+  spng_get_plte(decoder.get(), &palette);
+  spng_decode_image(decoder.get(), rows.data(), rows.size(), SPNG_FMT_PNG, 0);
+  for (std::size_t row = 0; row < rows.size(); row += row_bytes) {
+    for (std::size_t bit = 0; bit < header.width * depth; bit += depth) {
+      const unsigned index = (rows[row + (bit / 8)] >> (8 - depth - (bit % 8))) % (1U << depth);
+      if (index >= palette.n_entries) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
 
 Result<PngImage> decode_png(std::string_view bytes) {
-  const Result<PngParts> parts = split_png(bytes);
-  if (!parts) return parts.error();
-  const std::uint64_t pixels = parts->width * parts->height;
-  if (pixels == 0) return Error{"it has no pixels"};
+  const PngDecoder decoder = png_decoder(bytes);
+  spng_ihdr header{};
+  if (const int code = spng_get_ihdr(decoder.get(), &header)) return png_error(code);
+  const std::uint64_t pixels = std::uint64_t{header.width} * header.height;
   if (pixels > kMaxPixels) {
-    return Error{"it is " + std::to_string(parts->width) + " x " + std::to_string(parts->height) +
-                 " pixels, and the limit is " + std::to_string(kMaxPixels) + " in all"};
+    return Error{fmt::format("it is {} x {} pixels, and the limit is {} in all", header.width,
+                             header.height, kMaxPixels)};
   }
-  if (!inflates_within_its_size(*parts)) return Error{"its pixels are damaged, or exceed its size"};
-  if (has_index_past_palette(bytes, parts->palette)) {
+  PngImage image{static_cast<int>(header.width), static_cast<int>(header.height),
+                 std::vector<PngPixel>(pixels)};
+  if (const int code =
+          spng_decode_image(decoder.get(), image.pixels.data(), pixels * sizeof(PngPixel),
+                            SPNG_FMT_RGBA16, SPNG_DECODE_TRNS)) {
+    return png_error(code);
+  }
+  if (const int code = spng_decode_chunks(decoder.get())) return png_error(code);
+  // libspng accepts a file that ends within the checksum of its last chunk.
+  if (bytes.rfind("IEND\xAE\x42\x60\x82") == std::string_view::npos) return png_error(SPNG_IO_EOF);
+  if (has_surplus_pixels(bytes, header)) return Error{std::string(kBadPixels)};
+  if (has_index_past_palette(bytes, header)) {
     return Error{"it has a pixel whose colour is not in its palette"};
-  }
-
-  PngImage image;
-  image.samples = {stbi_load_16_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
-                                            static_cast<int>(bytes.size()), &image.width,
-                                            &image.height, nullptr, STBI_rgb_alpha),
-                   &stbi_image_free};
-  if (!image.samples) {
-    const char* reason = stbi_failure_reason();
-    return Error{"it is not a valid PNG: " + printable(reason == nullptr ? "unreadable" : reason)};
   }
   return image;
 }

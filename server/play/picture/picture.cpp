@@ -1,9 +1,10 @@
 #include "server/play/picture/picture.h"
 
-#include <stb_image_write.h>
+#include <spng.h>
 
 #include <cerrno>
 #include <fstream>
+#include <memory>
 #include <string>
 #include <system_error>
 
@@ -51,6 +52,22 @@ Result<int> choose_scale(const Box& box, std::optional<int> wanted) {
   return *wanted;
 }
 
+bool encode_png(const Canvas& canvas, std::ostream& out) {
+  const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> encoder(spng_ctx_new(SPNG_CTX_ENCODER),
+                                                                    &spng_ctx_free);
+  const auto write = [](spng_ctx* /*encoder*/, void* stream, void* bytes, std::size_t count) {
+    static_cast<std::ostream*>(stream)->write(static_cast<const char*>(bytes),
+                                              static_cast<std::streamsize>(count));
+    return 0;
+  };
+  spng_ihdr header{static_cast<std::uint32_t>(canvas.size().width),
+                   static_cast<std::uint32_t>(canvas.size().height), 8, SPNG_COLOR_TYPE_TRUECOLOR};
+  return spng_set_png_stream(encoder.get(), write, &out) == 0 &&
+         spng_set_ihdr(encoder.get(), &header) == 0 &&
+         spng_encode_image(encoder.get(), canvas.bytes().data(), canvas.bytes().size(),
+                           SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE) == 0;
+}
+
 Status save_png(const Canvas& canvas, const std::filesystem::path& file) {
   const auto failure = [&](const std::string& cause) {
     return Error{"cannot write " + in_quotes(file.string()) + ": " + cause};
@@ -65,14 +82,9 @@ Status save_png(const Canvas& canvas, const std::filesystem::path& file) {
   std::filesystem::remove(partial, error);
   std::ofstream out(partial, std::ios::binary);
   if (!out) return failure(std::generic_category().message(errno));
-  const auto append = [](void* stream, void* bytes, int count) {
-    static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
-  };
-  const auto [width, height] = canvas.size();
-  const int encoded =
-      stbi_write_png_to_func(append, &out, width, height, 3, canvas.bytes().data(), 0);
+  const bool encoded = encode_png(canvas, out);
   out.close();
-  if (encoded == 0 || !out) {
+  if (!encoded || !out) {
     error = {errno == 0 ? EIO : errno, std::generic_category()};
   } else {
     std::filesystem::rename(partial, file, error);

@@ -12,7 +12,7 @@ using testing::HasSubstr;
 using enum HeightEncoding;
 using Heightmap = ImportTest;
 
-// stb writes no 16-bit PNG, and no faulty one.
+// The tests write their PNGs by hand, since a library would refuse to write the faulty ones.
 std::string big_endian(std::uint64_t value, int bytes) {
   std::string text;
   while (bytes-- > 0) text += static_cast<char>(value >> (8 * bytes));
@@ -57,7 +57,7 @@ struct Png {
     std::string raw;
     for (const std::vector<int>& row : rows) {
       raw += '\0';
-      for (const int sample : row) raw += big_endian(sample, bits / 8);
+      for (const int sample : row) raw += big_endian(sample, (bits + 7) / 8);
     }
     const std::string header = big_endian(width, 4) + big_endian(height, 4) + big_endian(bits, 1) +
                                big_endian(type, 1) + big_endian(0, 3);
@@ -203,6 +203,48 @@ TEST_F(Heightmap, TransparentPixelsHaveNoGround) {
   EXPECT_EQ(cells(Png{2, 1, 8, kGreyAlpha, {{255, 0, 0, 255}}}.bytes()),
             (NamedCells{{{}, "grass"}}));
   EXPECT_THAT(refusal(Png{1, 1, 8, kGreyAlpha, {{9, 0}}}.bytes()), HasSubstr("transparent"));
+}
+
+TEST_F(Heightmap, AColourThatTheFileMarksAsTransparentHasNoGround) {
+  const std::string nine = big_endian(9, 2);
+  for (const Png& png :
+       {Png{2, 1, 8, kGrey, {{9, 0}}, png_chunk("tRNS", nine)},
+        Png{2, 1, 16, kGrey, {{9, 0}}, png_chunk("tRNS", nine)},
+        Png{2, 1, 8, kRgb, {{9, 9, 9, 0, 0, 0}}, png_chunk("tRNS", nine + nine + nine)},
+        Png{2, 1, 16, kRgb, {{9, 9, 9, 0, 0, 0}}, png_chunk("tRNS", nine + nine + nine)},
+        Png{2,
+            1,
+            8,
+            kIndexed,
+            {{0, 1}},
+            png_chunk("PLTE", "aaa" + big_endian(0, 3)) + png_chunk("tRNS", big_endian(0, 1))}}) {
+    EXPECT_EQ(cells(png.bytes()), (NamedCells{{{}, "grass"}})) << int{png.type} << " " << png.bits;
+  }
+}
+
+TEST_F(Heightmap, SamplesOfTwoBitsAreUnpackedAndTheirPaddingIsIgnored) {
+  const NamedCells plain = cells(Png{3, 1, 8, kGrey, {{170, 0, 85}}}.bytes());
+  const std::string greys = png_chunk("PLTE", big_endian(0x555555, 6) + "\xAA\xAA\xAA");
+  EXPECT_EQ(cells(Png{3, 1, 2, kGrey, {{0b10'00'01'11}}}.bytes()), plain);
+  EXPECT_EQ(cells(Png{3, 1, 2, kIndexed, {{0b10'00'01'11}}, greys}.bytes()), plain);
+  EXPECT_THAT(refusal(Png{3, 1, 2, kIndexed, {{0b10'00'11'00}}, greys}.bytes()),
+              HasSubstr("not in its palette"));
+}
+
+TEST_F(Heightmap, MetadataIsIgnoredUpToItsLimitUnlessItIsDamaged) {
+  const std::string note = png_chunk("tEXt", std::string("Title") + '\0' + "Alps");
+  Png png{1, 1, 8, kGrey, {{128}}};
+  const NamedCells plain = cells(png.bytes());
+  png.extra_chunks = png_chunk("gAMA", big_endian(20000, 4)) + png_chunk("iCCP", "malformed") +
+                     png_chunk("sBIT", "\x01") + note;
+  EXPECT_EQ(cells(png.bytes()), plain);
+  png.extra_chunks.back() ^= 1;
+  EXPECT_THAT(refusal(png.bytes()), HasSubstr("checksum"));
+  png.extra_chunks.clear();
+  for (int count = 0; count < 1000; ++count) png.extra_chunks += note;
+  EXPECT_EQ(cells(png.bytes()), plain);
+  png.extra_chunks += note;
+  EXPECT_THAT(refusal(png.bytes()), HasSubstr("limit of 1000 chunks"));
 }
 
 TEST_F(Heightmap, EveryTruncationAndEveryFlippedBitIsRefused) {
