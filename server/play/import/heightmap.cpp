@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <string>
@@ -71,12 +73,11 @@ Status check_options(const ImportOptions& options) {
   if (!options.palette.empty() || options.frame) {
     return Error{"palette= and frame= are for MagicaVoxel models, and this is a heightmap"};
   }
-  const std::string limit = std::to_string(kMaxMapHeight);
   if (const int height = options.height.value_or(1); height < 1 || height > kMaxMapHeight) {
-    return Error{"height= must be from 1 to " + limit};
+    return Error{fmt::format("height= must be from 1 to {}", kMaxMapHeight)};
   }
   if (const int water = options.water.value_or(0); water < 0 || water > kMaxMapHeight) {
-    return Error{"water= must be from 0 to " + limit};
+    return Error{fmt::format("water= must be from 0 to {}", kMaxMapHeight)};
   }
   return Ok{};
 }

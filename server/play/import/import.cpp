@@ -1,5 +1,7 @@
 #include "server/play/import/import.h"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <cerrno>
 #include <fstream>
@@ -25,7 +27,7 @@ Result<std::string> read_bytes(const std::filesystem::path& path) {
   const std::uintmax_t size = std::filesystem::file_size(path, error);
   if (error) return Error{error.message()};
   if (size > kMaxFileMebibytes << 20U) {
-    return Error{"it is over the limit of " + std::to_string(kMaxFileMebibytes) + " MiB"};
+    return Error{fmt::format("it is over the limit of {} MiB", kMaxFileMebibytes)};
   }
   std::ifstream file(path, std::ios::binary);
   if (!file) return Error{std::generic_category().message(errno)};

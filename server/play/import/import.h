@@ -36,7 +36,7 @@ struct ImportOptions {
   std::optional<int> water;
   // For a heightmap. One that is not grey needs it.
   std::optional<HeightEncoding> encoding;
-  // No option. It is often told the share that is done, and false makes the import fail.
+  // Not an option. It is called with the share that is done, and returns false to stop the import.
   std::function<bool(double)> progress = [](double) { return true; };
 };
 

@@ -1,5 +1,7 @@
 #include "server/play/import/import_builder.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string>
 
@@ -7,7 +9,7 @@ namespace cindertide {
 namespace {
 
 std::string spell(BlockPos pos, const std::string& between) {
-  return std::to_string(pos.x) + between + std::to_string(pos.y) + between + std::to_string(pos.z);
+  return fmt::format("{1}{0}{2}{0}{3}", between, pos.x, pos.y, pos.z);
 }
 
 }  // namespace
@@ -15,8 +17,8 @@ std::string spell(BlockPos pos, const std::string& between) {
 Result<ImportBuilder> ImportBuilder::start(const MapSpec& map, BlockPos corner, BlockPos size) {
   const BlockPos room{map.size, map.size, map.height};
   if (!Box{{}, room - size}.contains(corner)) {
-    return Error{"it is " + spell(size, " x ") + " blocks, so at " + spell(corner, " ") +
-                 " it goes off the map, which is " + spell(room, " x ")};
+    return Error{fmt::format("it is {} blocks, so at {} it goes off the map, which is {}",
+                             spell(size, " x "), spell(corner, " "), spell(room, " x "))};
   }
   ImportBuilder builder(map.id, corner);
   builder.import_.size = size;
@@ -43,8 +45,7 @@ bool ImportBuilder::move_to(ChunkAddress chunk) {
 
 Result<Import> ImportBuilder::finish() && {
   if (overflowed_) {
-    return Error{"it touches over " + std::to_string(kMaxImportChunks) +
-                 " chunks; import it in parts"};
+    return Error{fmt::format("it touches over {} chunks; import it in parts", kMaxImportChunks)};
   }
   for (auto& [chunk, patch] : patches_) import_.stamp.patches.push_back(std::move(patch));
   return std::move(import_);

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <limits>
 #include <string>
@@ -70,8 +72,7 @@ Result<Box> scene_bounds(const std::vector<VoxInstance>& instances) {
     voxels += instance.model->voxels.size() / 4;
   }
   if (voxels > kMaxPlacedVoxels) {
-    return Error{"it places " + std::to_string(voxels) + " voxels, and the limit is " +
-                 std::to_string(kMaxPlacedVoxels)};
+    return Error{fmt::format("it places {} voxels, and the limit is {}", voxels, kMaxPlacedVoxels)};
   }
   return all;
 }

@@ -1,5 +1,7 @@
 #include "server/play/import/vox_file.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 #include <string>
@@ -67,8 +69,7 @@ struct Attributes {
 int number_in(Cursor& in, std::string_view text, int limit) {
   const std::optional<std::int64_t> value = parse_integer(trimmed(text));
   if (value && -limit <= *value && *value <= limit) return static_cast<int>(*value);
-  in.fail("has " + in_quotes(text) + " for a whole number within " + std::to_string(limit) +
-          " of 0");
+  in.fail(fmt::format("has {} for a whole number within {} of 0", in_quotes(text), limit));
   return 0;
 }
 
@@ -147,7 +148,7 @@ void read_node(std::string_view kind, Cursor& in, int frame, VoxFile& file) {
   if (kind == "nSHP") read_shape_node(in, node, KeyChoice(frame));
   if (kind == "nGRP") in.list([&] { node.children.push_back(in.integer()); });
   if (!file.nodes.emplace(id, std::move(node)).second) {
-    in.fail("repeats node " + std::to_string(id));
+    in.fail(fmt::format("repeats node {}", id));
   }
 }
 
@@ -155,7 +156,7 @@ void read_size(Cursor& in, VoxFile& file) {
   for (int& edge : file.models.emplace_back().size) {
     edge = in.integer();
     if (edge < 0 || edge > kMaxModelEdge) {
-      in.fail("gives an edge of " + std::to_string(edge) + ", and the format allows 256");
+      in.fail(fmt::format("gives an edge of {}, and the format allows 256", edge));
     }
   }
 }
@@ -274,7 +275,7 @@ Result<VoxFile> parse_vox(std::string_view bytes, int frame) {
       return Error{"its chunk " + in_quotes(chunk.kind) + " " + content.fault()};
     }
     if (file.models.size() + file.nodes.size() + file.hidden_layers.size() > kMaxEntries) {
-      return Error{"it has over " + std::to_string(kMaxEntries) + " models, nodes and layers"};
+      return Error{fmt::format("it has over {} models, nodes and layers", kMaxEntries)};
     }
   }
   if (!std::ranges::all_of(file.models, &VoxModel::has_list)) {

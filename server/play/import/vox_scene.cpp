@@ -1,5 +1,7 @@
 #include "server/play/import/vox_scene.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string>
 
@@ -30,7 +32,7 @@ struct Walk {
 
   Status add(int model, const VoxTransform& transform) {
     if (model < 0 || model >= std::ssize(file->models)) {
-      return Error{"it has no model " + std::to_string(model)};
+      return Error{fmt::format("it has no model {}", model)};
     }
     if (!file->models[model].voxels.empty()) instances.push_back({&file->models[model], transform});
     return Ok{};
@@ -40,13 +42,13 @@ struct Walk {
   Status visit(int id, const VoxTransform& outer) {
     const auto fault = [](const std::string& cause) { return Error{"its scene graph " + cause}; };
     const auto found = file->nodes.find(id);
-    if (found == file->nodes.end()) return fault("lacks node " + std::to_string(id));
+    if (found == file->nodes.end()) return fault(fmt::format("lacks node {}", id));
     if (std::ranges::find(path, id) != path.end()) {
-      return fault("has a cycle through node " + std::to_string(id));
+      return fault(fmt::format("has a cycle through node {}", id));
     }
-    if (path.size() == kMaxDepth) return fault("is over " + std::to_string(kMaxDepth) + " deep");
+    if (path.size() == kMaxDepth) return fault(fmt::format("is over {} deep", kMaxDepth));
     if (++visits > kMaxVisits) {
-      return fault("expands to over " + std::to_string(kMaxVisits) + " nodes");
+      return fault(fmt::format("expands to over {} nodes", kMaxVisits));
     }
 
     const VoxNode& node = found->second;
@@ -86,7 +88,7 @@ Result<std::vector<VoxInstance>> visible_instances(const VoxFile& file, int fram
   if (const Status status = walk.visit_all(frame); !status) return status.error();
   if (!walk.instances.empty()) return std::move(walk.instances);
   if (walk.passed_hidden) return Error{"its voxels are all in hidden objects or hidden layers"};
-  return Error{"its scene shows no voxel in frame " + std::to_string(frame) + " (frame=)"};
+  return Error{fmt::format("its scene shows no voxel in frame {} (frame=)", frame)};
 }
 
 }  // namespace cindertide

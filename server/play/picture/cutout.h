@@ -14,7 +14,7 @@ class Cutout {
   Cutout(const World& world, MapId map, const Box& box);
 
   const Box& box() const { return box_; }
-  // The loaded ones. Nothing in one of them can hide anything in a later one.
+  // The loaded chunks. Nothing in one of them can hide anything in a later one.
   const std::vector<const Chunk*>& chunks_far_to_near() const { return ordered_; }
 
   bool solid(BlockPos pos) const {

@@ -1,5 +1,7 @@
 #include "server/play/picture/picture.h"
 
+#include <fmt/format.h>
+
 #include <spng.h>
 
 #include <cerrno>
@@ -23,14 +25,14 @@ constexpr Rgb kBackground = Rgb::of(0x161B24);
 
 Result<Box> box_to_draw(const World& world, const PictureOptions& options) {
   const MapSpec* map = world.find_map(options.map);
-  if (map == nullptr) return Error{"there is no map " + std::to_string(raw(options.map))};
+  if (map == nullptr) return Error{fmt::format("there is no map {}", raw(options.map))};
   if (options.cut.value_or(0) < 0) return Error{"cut= must be 0 or more"};
   Box box = options.area;
   box.low.z = 0;
   box.high.z = std::min(options.cut.value_or(map->height), map->height - 1);
   if (box.empty() || box.clipped(map->bounds()) != box) return Error{"the area is off the map"};
   if (std::max(box.high.x - box.low.x, box.high.y - box.low.y) >= kMaxAreaEdge) {
-    return Error{"a picture shows at most " + std::to_string(kMaxAreaEdge) + " blocks each way"};
+    return Error{fmt::format("a picture shows at most {} blocks each way", kMaxAreaEdge)};
   }
   return box;
 }
@@ -41,13 +43,13 @@ Result<int> choose_scale(const Box& box, std::optional<int> wanted) {
     return std::clamp(kUsualEdgePixels / std::max(unit.width, unit.height), 1, kLargestUsualScale);
   }
   if (*wanted < 1 || *wanted > kMaxScale) {
-    return Error{"scale= must be from 1 to " + std::to_string(kMaxScale)};
+    return Error{fmt::format("scale= must be from 1 to {}", kMaxScale)};
   }
   const PictureSize size = Canvas::size_for(box, *wanted);
   if (std::int64_t{size.width} * size.height > kMaxPixels) {
-    return Error{"the picture would be " + std::to_string(size.width) + " x " +
-                 std::to_string(size.height) + " pixels, and the limit is " +
-                 std::to_string(kMaxPixels) + " in all; lower scale="};
+    return Error{fmt::format(
+        "the picture would be {} x {} pixels, and the limit is {} in all; lower scale=", size.width,
+        size.height, kMaxPixels)};
   }
   return *wanted;
 }

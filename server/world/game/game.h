@@ -1,4 +1,4 @@
-// A running world and those who watch it. Whatever changes the world comes through here.
+// A running world and its viewers. Whatever changes the world comes through here.
 #pragma once
 
 #include <chrono>
@@ -81,7 +81,7 @@ class Game {
   Status wait_until_durable();
   // Fails, with the cause, while nothing can be saved.
   Status check_writable();
-  // With kKeep, that check passes, and so every change is kept. For a script while it loads.
+  // With kKeep, check_writable() passes, so every change is kept. For a script while it loads.
   void set_when_full(WhenFull when_full) { when_full_ = when_full; }
   // For backups and counters. Null with no data folder.
   Store* store() { return store_.get(); }

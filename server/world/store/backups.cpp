@@ -1,5 +1,7 @@
 #include "server/world/store/backups.h"
 
+#include <fmt/format.h>
+
 #include "server/base/text.h"
 #include "server/world/store/checks.h"
 #include "server/world/store/failure.h"
@@ -27,7 +29,7 @@ void Backups::after_all(std::function<void()> done) {
 
 void Backups::poll(const WriterState& state) {
   while (!jobs_.empty()) {
-    // It stays in line until its copy has ended.
+    // A job stays in the queue until its copy has ended.
     const Job& job = jobs_.front();
     if (copying_.valid()) {
       if (copying_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
@@ -96,7 +98,7 @@ void Backups::finish(const Result<BackupReport>& report) {
   ++(report ? made_ : failed_);
   const std::string name = "the backup to " + printable(job.folder.string());
   if (report) {
-    hooks_.log(LogLevel::kInfo, name + " is done, at tick " + std::to_string(raw(report->tick)));
+    hooks_.log(LogLevel::kInfo, fmt::format("{} is done, at tick {}", name, raw(report->tick)));
   } else {
     hooks_.log(LogLevel::kError, name + " failed: " + report.error().message);
   }

@@ -18,7 +18,7 @@ class Backups {
   static constexpr std::size_t kMaxWaiting = 16;
 
   Backups(const LiveFile& file, Writer& writer, const StoreHooks& hooks);
-  // Stops the one being copied, and calls nobody.
+  // Stops the backup in progress, and calls no callback.
   ~Backups() { cancelled_ = true; }
   Backups(const Backups&) = delete;
   Backups& operator=(const Backups&) = delete;
@@ -28,13 +28,13 @@ class Backups {
   // be saved, a backup that replaces nothing holds all that has been saved.
   void add(const CheckpointRow& checkpoint, std::filesystem::path folder, Replacing replacing,
            Done done);
-  // Once those added so far have ended, which may be at once.
+  // Calls `done` once the backups added so far have ended, which may be at once.
   void after_all(std::function<void()> done);
 
   void poll(const WriterState& state);
-  // Until the first in line can move on.
+  // Blocks until the first backup in the queue can make progress.
   void wait();
-  // Makes those that remain fail soon.
+  // Makes the remaining backups fail soon.
   void cancel() { cancelled_ = true; }
   void add_counts(StoreCounters& counters) const;
 

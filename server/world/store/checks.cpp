@@ -1,5 +1,7 @@
 #include "server/world/store/checks.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "server/base/text.h"
@@ -104,7 +106,7 @@ std::string list_problems(const std::vector<std::string>& problems) {
     text.append(i == 0 ? "" : "; ").append(problems[i]);
   }
   if (problems.size() <= kProblemsListed) return text;
-  return text + "; and " + std::to_string(problems.size() - kProblemsListed) + " more";
+  return fmt::format("{}; and {} more", text, problems.size() - kProblemsListed);
 }
 
 }  // namespace cindertide

@@ -10,7 +10,7 @@ namespace cindertide {
 
 // What SQLite finds wrong with its own pages and indices. It reads the whole file.
 std::vector<std::string> structure_problems(WorldFile& file);
-// Of those, the ones that would hide a row, and so get past its checksum. It reads no chunk.
+// Only the faults of indices, which can hide a row so that no checksum fails. It reads no chunk.
 std::vector<std::string> index_problems(WorldFile& file);
 
 // Reports each row that is corrupt or missing, in the world or in its history.
@@ -20,11 +20,11 @@ void check_rows(WorldFile& file, DamageLog& damage, const StoreHooks& hooks);
 // before it has reported, unless that row is set aside.
 std::vector<std::string> find_problems(WorldFile& file, DamageLog& damage, const StoreHooks& hooks);
 
-// Throws if a backup of the world in `folder` has any.
+// Throws if there are problems, saying that no backup of `folder` was made.
 void reject_damaged_copy(const std::vector<std::string>& problems,
                          const std::filesystem::path& folder);
 
-// The first few, as part of a sentence.
+// The first few problems, as part of a sentence.
 std::string list_problems(const std::vector<std::string>& problems);
 
 }  // namespace cindertide

@@ -1,5 +1,7 @@
 #include "server/world/store/codec.h"
 
+#include <fmt/format.h>
+
 #include <zstd.h>
 
 #include "server/base/text.h"
@@ -22,9 +24,10 @@ std::string checksum(std::string_view bytes, std::uint64_t place) {
 }  // namespace
 
 void fail_undeclared(const std::string& what, const std::string& name, const std::string& where) {
-  throw StoreFailure("the world holds the " + what + " " + in_quotes(name) + where +
-                     ", which the config does not declare: give the --config that it was saved "
-                     "with, or declare it again");
+  throw StoreFailure(
+      fmt::format("the world holds the {} {}{}, which the config does not declare: give the "
+                  "--config that it was saved with, or declare it again",
+                  what, in_quotes(name), where));
 }
 
 std::uint64_t Decoder::number(std::uint64_t most) {

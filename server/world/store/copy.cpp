@@ -1,5 +1,7 @@
 #include "server/world/store/copy.h"
 
+#include <fmt/format.h>
+
 #include <cstdio>
 
 #include "server/base/text.h"
@@ -45,7 +47,7 @@ void write_copy(WorldFile& source, const fs::path& file,
   {
     Database target(file, Access::kCreate);
     source.database().copy_to(target, [&](double share) {
-      progress.advance([&] { return std::to_string(static_cast<int>(share * 100)) + "%"; });
+      progress.advance([&] { return fmt::format("{}%", static_cast<int>(share * 100)); });
     });
   }
   WorldFile copy(file, Access::kWrite);
@@ -81,7 +83,7 @@ void copy_world_file(WorldFile& source, const fs::path& file, const CopySteps& s
 
 std::uint64_t copy_world(WorldFile& source, const fs::path& folder, Replacing replacing,
                          const CopySteps& steps, const StoreHooks& hooks) {
-  // Before the lock for the clearer message, and after it to be sure.
+  // Checked before locking, for the clearer message, and again under the lock.
   if (replacing == Replacing::kNo) check_vacant(folder);
   const FolderLock lock(folder);
   if (replacing == Replacing::kNo) check_vacant(folder);

@@ -1,5 +1,7 @@
 #include "server/world/store/disk_archive.h"
 
+#include <fmt/format.h>
+
 #include "server/world/store/chunk_codec.h"
 #include "server/world/store/codec.h"
 #include "server/world/store/failure.h"
@@ -145,8 +147,8 @@ Result<KeptColumn> DiskArchive::read(ColumnAddress address) const {
     return std::move(fetched.kept);
   } catch (const StoreFailure& failure) {
     // The rows may be sound, so nothing may take their place.
-    const StoredRow row{"column " + std::to_string(address.x) + " " + std::to_string(address.y) +
-                        " of map " + std::to_string(raw(address.map))};
+    const StoredRow row{
+        fmt::format("column {} {} of map {}", address.x, address.y, raw(address.map))};
     damage_.report(row, failure.what());
     return Error{"cannot read " + row.name + ": " + failure.what()};
   }

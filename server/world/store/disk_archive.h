@@ -38,17 +38,17 @@ class DiskArchive final : public ColumnArchive {
   // the archive.
   std::function<void()> read_ahead(ColumnAddress address) const;
 
-  // How many columns no checkpoint has been given, and copies of those for one.
+  // How many columns belong to no checkpoint yet. hand_to() assigns them to one, and copies them.
   std::size_t unsaved_count() const { return unsaved_count_; }
   std::vector<Column> hand_to(CheckpointId checkpoint);
-  // That checkpoint is in the file.
+  // Call it once that checkpoint is in the file, to free its columns.
   void saved(CheckpointId checkpoint);
 
  private:
   class Reader;
   struct Held {
     Column column;
-    // 0 until one is given it.
+    // 0 until hand_to() assigns one.
     CheckpointId checkpoint = 0;
   };
   void index(ColumnAddress address);

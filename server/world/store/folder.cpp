@@ -1,5 +1,7 @@
 #include "server/world/store/folder.h"
 
+#include <fmt/format.h>
+
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -21,8 +23,8 @@ constexpr const char* kLockName = "lock";
 
 [[noreturn]] void fail_denied(const char* verb, const fs::path& path) {
   const int cause = errno;
-  const std::string what = std::string("cannot ") + verb + " " + printable(path.string()) +
-                           " as UID " + std::to_string(geteuid());
+  const std::string what =
+      fmt::format("cannot {} {} as UID {}", verb, printable(path.string()), geteuid());
   errno = cause;
   fail_with_errno(what);
 }
@@ -35,7 +37,7 @@ void check_writable(const fs::path& path) {
   }
 }
 
-// Gives those that it made, outermost first.
+// Returns the folders that it made, outermost first.
 std::vector<fs::path> make_folders(const fs::path& folder) {
   std::vector<fs::path> made;
   fs::path path;
@@ -57,7 +59,7 @@ Descriptor open_folder(const fs::path& folder) {
   return Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
-// False if another holds it.
+// False if another process holds the lock.
 bool try_lock(const Descriptor& descriptor, int kind, const fs::path& folder) {
   if (flock(descriptor.get(), kind | LOCK_NB) == 0) return true;
   if (errno != EWOULDBLOCK) fail_with_errno("cannot lock " + printable(folder.string()));
@@ -98,7 +100,7 @@ fs::path world_file_in(const fs::path& folder) { return folder / "world.db"; }
 fs::path backup_folder_in(const fs::path& folder) { return folder / "backup"; }
 
 fs::path old_file_in(const fs::path& folder, std::int64_t format) {
-  return folder / ("world-format-" + std::to_string(format) + ".db");
+  return folder / fmt::format("world-format-{}.db", format);
 }
 
 std::vector<fs::path> logs_of(const fs::path& file) {
@@ -160,7 +162,7 @@ void FolderLock::lock_file(const fs::path& folder) {
   file_ = Descriptor(openat(folder_.get(), kLockName, kFlags));
   if (!file_ && errno == ENOENT) {
     file_ = Descriptor(openat(folder_.get(), kLockName, kFlags | O_CREAT, kFileMode));
-    // With no room even for this, the folder's own lock still keeps a second server from writing.
+    // With no room for this file, the folder's own lock still keeps a second server from writing.
     if (!file_ && (errno == ENOSPC || errno == EDQUOT)) return;
     made_file_ = true;
     fchmod(file_.get(), kFileMode);

@@ -23,7 +23,7 @@ std::vector<std::filesystem::path> logs_of(const std::filesystem::path& file);
 
 // Waits until a file's contents, or a folder's names, are on the disk.
 void sync_path(const std::filesystem::path& path);
-// An empty one that only this user may read. SQLite gives a database's mode to its logs.
+// Makes an empty file that only this user may read. SQLite gives a database's mode to its logs.
 void create_private_file(const std::filesystem::path& file);
 // Closes a world's files to other users, and the folder too if it holds nothing else.
 void make_private(const std::filesystem::path& folder, const StoreHooks& hooks);

@@ -13,7 +13,7 @@ const Stamp* stamp_in(const JournalEntry& entry) {
   return paint != nullptr ? paint->stamp.get() : nullptr;
 }
 
-// The simulation trusts a stamp.
+// The simulation does not check a stamp's sizes and indices, so a decoded one is checked here.
 bool is_whole(const Stamp& stamp) {
   return std::ranges::all_of(stamp.patches, [&](const StampPatch& patch) {
     return patch.cells.size() == kChunkCells &&

@@ -1,5 +1,7 @@
 #include "server/world/store/live_file.h"
 
+#include <fmt/format.h>
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,7 +24,7 @@ constexpr std::chrono::milliseconds kReaderPollInterval{20};
 constexpr std::uintmax_t kSamplePageBytes = 4096;
 constexpr std::uintmax_t kSamplePages = 128;
 
-// As SQLite holds it, whatever becomes of the working folder.
+// The path as SQLite holds it, which stays valid if the working folder changes.
 fs::path full_path(const fs::path& path) {
   std::error_code error;
   const fs::path full = fs::absolute(path, error);
@@ -90,20 +92,22 @@ void LiveFile::open() {
   }
   commit(migrate);
   if (format_ == kFormatVersion) return;
-  hooks_.log(LogLevel::kInfo, "migrated the world from format " + std::to_string(format_) + " to " +
-                                  std::to_string(kFormatVersion) + "; the old file is kept as " +
-                                  printable(old_file_in(folder_, format_).string()));
+  hooks_.log(
+      LogLevel::kInfo,
+      fmt::format("migrated the world from format {} to {}; the old file is kept as {}", format_,
+                  kFormatVersion, printable(old_file_in(folder_, format_).string())));
 }
 
 void LiveFile::keep_old_format() {
   if (format_ == kFormatVersion || has_kept_old_format_) return;
   WorldFile old(file_, Access::kReadAtRest);
-  // Or each try would fill the disk to the brim.
+  // Without this check, each failed try would fill the disk.
   const auto bytes = static_cast<std::uintmax_t>(old.database().number("PRAGMA page_count") *
                                                  old.database().number("PRAGMA page_size"));
   if (std::error_code ignored; fs::space(folder_, ignored).available < bytes) {
-    throw StoreFailure(printable(file_.string()) + ": the disk is full: migrating it needs " +
-                       std::to_string(bytes) + " bytes for a copy of the old file");
+    throw StoreFailure(
+        fmt::format("{}: the disk is full: migrating it needs {} bytes for a copy of the old file",
+                    printable(file_.string()), bytes));
   }
   copy_world_file(old, old_file_in(folder_, format_), {}, hooks_);
   has_kept_old_format_ = true;
@@ -174,7 +178,7 @@ LiveFile::Stamp LiveFile::stamp() const {
   return {fs::file_size(file_, ignored), fs::last_write_time(file_, ignored)};
 }
 
-// Of the first pages, which hold the root of each table, and as many spread over the rest.
+// Hashes the first pages, which hold the root of each table, and as many spread over the rest.
 std::size_t LiveFile::hash_sample() const {
   const std::uintmax_t pages = stamp_.value().bytes / kSamplePageBytes;
   const std::uintmax_t stride = std::max<std::uintmax_t>(pages / kSamplePages, 1);
@@ -203,7 +207,7 @@ void LiveFile::check_untouched() {
   check_identity(file_, file_identity_);
   if (!stamp_ || stamp() == stamp_) return;
   if (stamp().bytes == stamp_->bytes && hash_sample() == sample_hash_) return;
-  // What another connection wrote, SQLite knows of.
+  // SQLite already accounts for what another connection wrote.
   if (writer_ && writer_->database().number("PRAGMA data_version") != data_version_) return;
   throw StoreFailure(printable(file_.string()) +
                      " was overwritten under the running server: restart the server");

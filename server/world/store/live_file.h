@@ -49,7 +49,7 @@ class LiveFile {
     ino_t inode = 0;
     bool operator==(const Identity&) const = default;
   };
-  // It changes when the file is written, but also by `touch`.
+  // A stamp changes when the file is written, but also by `touch`.
   struct Stamp {
     std::uintmax_t bytes = 0;
     std::filesystem::file_time_type modified;

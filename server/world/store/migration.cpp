@@ -1,5 +1,7 @@
 #include "server/world/store/migration.h"
 
+#include <fmt/format.h>
+
 #include <array>
 
 namespace cindertide {
@@ -19,7 +21,7 @@ void migrate(WorldFile& file) {
   for (std::int64_t format = file.format(); format < kFormatVersion; ++format) {
     kMigrations.at(format - 1)(file);
   }
-  file.database().execute("PRAGMA user_version = " + std::to_string(kFormatVersion));
+  file.database().execute(fmt::format("PRAGMA user_version = {}", kFormatVersion));
 }
 
 }  // namespace cindertide

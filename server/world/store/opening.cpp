@@ -1,5 +1,7 @@
 #include "server/world/store/opening.h"
 
+#include <fmt/format.h>
+
 #include <fstream>
 #include <optional>
 #include <set>
@@ -127,10 +129,10 @@ void check_log(const fs::path& file) {
   std::ifstream stream(log, std::ios::binary);
   const std::optional<std::uint64_t> damage = find_log_damage(stream);
   if (!damage) return;
-  throw StoreFailure(printable(log.string()) +
-                     " is damaged, with saved changes after the damage. " +
-                     "Nothing was changed: restore a backup, or accept their loss by cutting " +
-                     "that file with `truncate -s " + std::to_string(*damage) + "`");
+  throw StoreFailure(fmt::format(
+      "{} is damaged, with saved changes after the damage. Nothing was changed: restore a backup, "
+      "or accept their loss by cutting that file with `truncate -s {}`",
+      printable(log.string()), *damage));
 }
 
 std::set<std::uint64_t> pages_in_log(const fs::path& file, std::uint64_t page_bytes) {
@@ -152,7 +154,7 @@ void check_length(Database& database, std::uint64_t file_bytes) {
   const std::set<std::uint64_t> logged = pages_in_log(database.file(), page_bytes);
   for (std::uint64_t page = (file_bytes / page_bytes) + 1; page <= pages; ++page) {
     if (logged.contains(page) || page == (kLockByteAt / page_bytes) + 1) continue;
-    refuse(database.file(), "is cut short, at " + std::to_string(file_bytes) + " bytes");
+    refuse(database.file(), fmt::format("is cut short, at {} bytes", file_bytes));
   }
 }
 
@@ -182,7 +184,7 @@ std::shared_ptr<WorldFile> open_to_read(const fs::path& folder, Access access) {
   const std::uint64_t bytes = fs::file_size(file, error);
   if (error) refuse(file, "cannot be read as a file (" + error.message() + ")");
   if (bytes == 0) refuse(file, "is empty");
-  if (bytes < kLeastBytes) refuse(file, "is cut short, at " + std::to_string(bytes) + " bytes");
+  if (bytes < kLeastBytes) refuse(file, fmt::format("is cut short, at {} bytes", bytes));
   // Closing a descriptor would drop the locks of a connection that this process has to the file.
   const bool at_rest = access == Access::kReadAtRest;
   if (at_rest) {

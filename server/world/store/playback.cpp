@@ -1,5 +1,7 @@
 #include "server/world/store/playback.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "server/base/text.h"
@@ -10,8 +12,6 @@
 
 namespace cindertide {
 namespace {
-
-using std::to_string;
 
 constexpr Tick kNever{UINT64_MAX};
 
@@ -39,9 +39,9 @@ Playback::Playback(std::shared_ptr<WorldFile> file, ThreadPool& pool, bool simd,
       progress_(hooks, "reading the saved world") {}
 
 void Playback::fail_corrupt(const CheckpointRow& checkpoint) const {
-  throw StoreFailure(printable(file_->database().file().string()) + ": the checkpoint at tick " +
-                     to_string(raw(checkpoint.tick)) +
-                     " is corrupt, and no earlier one leads to it: restore a backup");
+  throw StoreFailure(fmt::format(
+      "{}: the checkpoint at tick {} is corrupt, and no earlier one leads to it: restore a backup",
+      printable(file_->database().file().string()), raw(checkpoint.tick)));
 }
 
 void Playback::build(WorldDefinition definition, const CheckpointRow& checkpoint,
@@ -63,7 +63,7 @@ void Playback::read_records() {
   file_->for_each_record(world_.checkpoint.id, [&](const std::string& table, const std::string& key,
                                                    const StoredRow& row) {
     ++count;
-    progress_.advance([&] { return to_string(count) + " records"; });
+    progress_.advance([&] { return fmt::format("{} records", count); });
     RecordChange change{table, key, decoded(row, damage_, [](std::string value) { return value; })};
     world_.records.apply(change);
     if (!change.value) world_.unsaved_records.push_back(std::move(change));
@@ -113,12 +113,13 @@ void Playback::note_versions(const WorldDefinition& definition) {
                           });
   checking_ = definition.rules_version == kRulesVersion && !other_land;
   if (checking_ || std::exchange(met_other_rules_, true)) return;
-  hooks_.log(LogLevel::kWarning,
-             "the world was saved under rules version " + to_string(definition.rules_version) +
-                 " and generator version " + to_string(definition.generator_version) +
-                 ", and this build has " + to_string(kRulesVersion) + " and " +
-                 to_string(kGeneratorVersion) + ": its journal is applied without hash checks" +
-                 (other_land ? ", and land that nothing has changed is generated anew" : ""));
+  hooks_.log(
+      LogLevel::kWarning,
+      fmt::format("the world was saved under rules version {} and generator version {}, and this "
+                  "build has {} and {}: its journal is applied without hash checks{}",
+                  definition.rules_version, definition.generator_version, kRulesVersion,
+                  kGeneratorVersion,
+                  other_land ? ", and land that nothing has changed is generated anew" : ""));
 }
 
 void Playback::start_under(WorldDefinition definition, RestoredWorld old,
@@ -174,7 +175,7 @@ void Playback::play(std::optional<Tick> until) {
   world_.simulation->take_changes();
 }
 
-// False if one of them lies past `until`.
+// False if a checkpoint lies past `until`.
 bool Playback::pass_checkpoints(BatchId before, Tick until) {
   for (; !ahead_.empty() && ahead_.front().journal < before; ahead_.pop_front()) {
     const CheckpointRow& checkpoint = ahead_.front();
@@ -236,7 +237,7 @@ void Playback::play_entry(const JournalEntry& entry, Tick until) {
 }
 
 void Playback::note_progress() {
-  progress_.advance([&] { return "replaying the journal, at tick " + to_string(raw(tick())); });
+  progress_.advance([&] { return fmt::format("replaying the journal, at tick {}", raw(tick())); });
 }
 
 void Playback::step() {
@@ -255,7 +256,7 @@ void Playback::differ(const std::string& cause) {
   if (!std::exchange(checking_, false)) return;
   if (!first_difference_) first_difference_ = {tick(), cause};
   hooks_.log(LogLevel::kError,
-             "at tick " + to_string(raw(tick())) + " the world differs from its record: " + cause);
+             fmt::format("at tick {} the world differs from its record: {}", raw(tick()), cause));
 }
 
 }  // namespace cindertide

@@ -19,7 +19,7 @@ struct RestoredWorld {
   std::unique_ptr<DiskArchive> archive;
   std::unique_ptr<Simulation> simulation;
   Records records;
-  // What the checkpoint lacks of them.
+  // The changes to `records` since the checkpoint.
   std::deque<RecordChange> unsaved_records;
 };
 
@@ -42,14 +42,14 @@ class Playback {
   Playback(std::shared_ptr<WorldFile> file, ThreadPool& pool, bool simd, const StoreHooks& hooks,
            DamageLog& damage);
 
-  // One of these four comes first.
+  // Call one of these four before play().
   void start_new(WorldDefinition definition);
   // At the newest sound checkpoint from before that tick, or failing that the oldest sound one.
   void start_before(Tick tick);
   // As if there were no later checkpoint. False if this one is corrupt.
   bool start_only_from(const CheckpointRow& checkpoint) { return try_start(checkpoint); }
-  // Where `old` is, under other rules. `unwritten` has its columns that differ from the file's.
-  // Throws if it holds what the rules do not declare.
+  // Continues `old` under another definition. `unwritten` has its columns that differ from the
+  // file's. Throws if the world holds a material, fluid or kind that the definition lacks.
   void start_under(WorldDefinition definition, RestoredWorld old, UnwrittenColumns unwritten);
 
   // To the journal's end, or until the world reaches that tick: before any command given at it.
@@ -60,7 +60,7 @@ class Playback {
   // Whether the world has gone beyond its checkpoint.
   bool has_played() const { return place_.batch > world_.checkpoint.journal + 1; }
   const std::optional<Difference>& first_difference() const { return first_difference_; }
-  // Some of it was written by a build with other rules or another generator, so was not checked.
+  // Part of the journal has another rules or generator version, so its hashes were not checked.
   bool met_other_rules() const { return met_other_rules_; }
 
  private:
@@ -87,7 +87,7 @@ class Playback {
   const StoreHooks& hooks_;
   DamageLog& damage_;
   LongWork progress_;
-  // Those that it has yet to pass, oldest first.
+  // The checkpoints yet to be passed, oldest first.
   std::deque<CheckpointRow> ahead_;
   RestoredWorld world_;
   JournalPlace place_;

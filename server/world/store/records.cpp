@@ -1,5 +1,7 @@
 #include "server/world/store/records.h"
 
+#include <fmt/format.h>
+
 namespace cindertide {
 namespace {
 
@@ -8,7 +10,7 @@ std::size_t record_bytes(std::string_view key, std::optional<std::string_view> v
 }
 
 Error over_limit(const std::string& what, std::size_t limit, const char* unit) {
-  return {what + " would be over the limit of " + std::to_string(limit) + " " + unit};
+  return {fmt::format("{} would be over the limit of {} {}", what, limit, unit)};
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// How the store speaks to whoever runs it: the log, the progress of long work, and damage.
+// What the store reports to its owner: the log, the progress of long work, and damage.
 #pragma once
 
 #include <atomic>
@@ -54,7 +54,7 @@ class DamageLog {
   bool empty() const;
   // The redundant rows reported since the last call, to be set aside.
   std::vector<StoredRow> take();
-  // All of the others.
+  // The reported rows that are not redundant.
   std::vector<StoredRow> losses() const;
   // A sentence for each row that is not set aside.
   std::vector<std::string> problems() const;

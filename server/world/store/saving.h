@@ -12,7 +12,7 @@ namespace cindertide {
 // A point in the order of all changes: commands, records and ticks.
 enum class SaveMark : std::uint64_t {};
 
-// Since the process started.
+// Counts since the process started.
 struct StoreCounters {
   std::uint64_t checkpoints = 0;
   std::uint64_t checkpoint_bytes = 0;

@@ -1,5 +1,7 @@
 #include "server/world/store/store.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "server/base/text.h"
@@ -49,7 +51,7 @@ Result<Store::Opened> Store::open(const std::filesystem::path& folder,
   });
 }
 
-// A journal is replayed under the rules that it was written under. Only then do the config's apply.
+// The journal is replayed under the saved WorldDefinition, and only then does the config's apply.
 // The writer starts last, so that a refusal changes no file.
 void Store::load(const WorldSettings& settings, ThreadPool& pool) {
   const bool simd = settings.simulation.fluid.simd;
@@ -69,9 +71,9 @@ void Store::load(const WorldSettings& settings, ThreadPool& pool) {
   adopt(std::move(playback.world()));
   open_.id = file_.reader()->last_batch();
   needs_fresh_start_ = playback.first_difference() || playback.met_other_rules();
-  hooks_.log(LogLevel::kInfo, "opened the world in " + printable(folder_.string()) + " at tick " +
-                                  std::to_string(raw(tick())) +
-                                  (has_played ? ", by replaying its journal" : ""));
+  hooks_.log(LogLevel::kInfo,
+             fmt::format("opened the world in {} at tick {}{}", printable(folder_.string()),
+                         raw(tick()), has_played ? ", by replaying its journal" : ""));
   if (encode_definition(definition) != encode_definition(*world_.definition)) {
     change_definition(std::move(definition), playback);
   } else if (has_played || needs_fresh_start_ || recovery.rebuilt || !damage_->empty()) {
@@ -79,7 +81,7 @@ void Store::load(const WorldSettings& settings, ThreadPool& pool) {
   }
   file_.wait_for_readers();
   writer_->start();
-  // If it fails, the world is served all the same, and takes no changes until it works.
+  // If the writer fails, the world is still served, but takes no changes until the writer recovers.
   writer_->wait([&](const WriterState& state) {
     return state.failure || (state.open && state.checkpoint == last_checkpoint_.id);
   });
@@ -96,7 +98,7 @@ void Store::adopt(RestoredWorld world) {
   backups_ = std::make_unique<Backups>(file_, *writer_, hooks_);
 }
 
-// One checkpoint ends the old rules, and another starts the new. Neither need be written yet.
+// Queues one checkpoint under the old definition and one under the new, and waits for neither.
 void Store::change_definition(WorldDefinition definition, Playback& playback) {
   CheckpointJob last = capture();
   UnwrittenColumns unwritten(last.row.id, last.columns, last.definition->catalog);
@@ -192,7 +194,7 @@ bool Store::checkpoint_is_due(const WriterState& state) const {
          world_.archive->unsaved_count() >= kCheckpointUnloadedColumns;
 }
 
-// A slow disk holds the game back. A failing one must not, so the journal is given up instead.
+// Blocks while a slow disk catches up. With a failing disk, it stops the journal instead.
 void Store::limit_backlog(const WriterState& state) {
   const auto has_room = [&](const WriterState& now) {
     return now.backlog <= settings_.max_backlog_bytes;
@@ -201,9 +203,9 @@ void Store::limit_backlog(const WriterState& state) {
   if (!state.stuck && has_room(writer_->wait(has_room))) return;
   seal_batch();
   needs_fresh_start_ = true;
-  hooks_.log(LogLevel::kWarning,
-             "too much of the journal waits for the disk, so it stops at tick " +
-                 std::to_string(raw(tick())) + " until the next checkpoint");
+  hooks_.log(LogLevel::kWarning, fmt::format("too much of the journal waits for the disk, so it "
+                                             "stops at tick {} until the next checkpoint",
+                                             raw(tick())));
 }
 
 bool Store::is_stuck(const WriterState& state) const {
@@ -280,7 +282,7 @@ Status Store::start_backup(const std::filesystem::path& folder, Replacing replac
   const std::optional<Error> failure = writer_->state().failure;
   if (failure && replacing == Replacing::kYes) return *failure;
   if (backups_->waiting() >= Backups::kMaxWaiting) {
-    return Error{std::to_string(Backups::kMaxWaiting) + " backups are waiting, which is the limit"};
+    return Error{fmt::format("{} backups are waiting, which is the limit", Backups::kMaxWaiting)};
   }
   if (!failure && checkpoint_mark_ != mark()) checkpoint();
   backups_->add(failure ? CheckpointRow{} : last_checkpoint_, folder, replacing, std::move(done));

@@ -39,29 +39,29 @@ class Store {
   bool is_new() const { return last_checkpoint_.id == 0; }
   // Blocks until its first checkpoint is written.
   Status begin();
-  // Fails while the disk does.
+  // Fails while the world cannot be saved.
   Status check_writable();
   std::function<void()> read_ahead(ColumnAddress column) const;
 
-  // Game has the same five, and explains them.
+  // game.h explains these five, which Game forwards.
   SaveMark mark() const { return recorder_.mark(); }
   SaveMark request_durable() { return wanted_ = mark(); }
   bool is_durable(SaveMark mark) const { return mark <= durable_; }
   void when_durable(Durable done);
   void poll();
-  // It is called on another thread when poll() has something to do.
+  // `waker` is called on another thread when poll() has something to do.
   void set_waker(std::function<void()> waker) { writer_->set_waker(std::move(waker)); }
 
   // Captures the world as it is, for the writer's thread to save.
   void checkpoint();
   // A copy of the world as it is now. `done` is called from poll(), unless this fails.
   Status backup(const std::filesystem::path& folder, Backups::Done done);
-  // The same, to the folder's own backup/. While the copy is held, only the first of these works.
+  // A backup to the folder's own backup/. After hold_copy(true), only one more call succeeds.
   Status refresh_copy(Backups::Done done);
   void hold_copy(bool held) { copy_ = held ? Copy::kHeldAfterNext : Copy::kFree; }
   void after_backups(std::function<void()> done) { backups_->after_all(std::move(done)); }
 
-  // These four block. The first is for the journal, and the second for checkpoints too.
+  // These four block. Durable means that the journal is written, and idle that checkpoints are too.
   Status wait_until_durable();
   Status wait_until_idle();
   void wait_for_backups();
@@ -104,14 +104,14 @@ class Store {
 
   SaveMark wanted_{}, sealed_{}, durable_{};
   std::deque<std::pair<SaveMark, Durable>> waiters_;
-  // Its id is the last one given to the writer, until it is sealed.
+  // The batch being filled. Until it is sealed, its id is that of the batch before it.
   BatchJob open_;
   bool open_has_commands_ = false;
   std::uint64_t last_hash_ = 0;
   // The journal has a gap, and is not kept until the next checkpoint.
   bool needs_fresh_start_ = false;
 
-  // The last given to the writer, and what has happened since.
+  // The last checkpoint given to the writer, and what has happened since.
   CheckpointRow last_checkpoint_;
   SaveMark checkpoint_mark_{};
   std::uint64_t checkpoint_revision_ = 0;

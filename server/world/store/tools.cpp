@@ -1,5 +1,7 @@
 #include "server/world/store/tools.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "server/base/text.h"
@@ -12,8 +14,6 @@
 
 namespace cindertide {
 namespace {
-
-using std::to_string;
 
 constexpr Tick kLatest{UINT64_MAX};
 
@@ -53,12 +53,14 @@ struct Inspection {
 
 void check_reached(const ReplayReport& report, Tick until) {
   if (report.tick == until) return;
-  const std::string wanted = "there is no tick " + to_string(raw(until));
   if (report.tick < until) {
-    throw StoreFailure(wanted + ": the journal ends at tick " + to_string(raw(report.tick)));
+    throw StoreFailure(fmt::format("there is no tick {}: the journal ends at tick {}", raw(until),
+                                   raw(report.tick)));
   }
-  throw StoreFailure(wanted + ": the history starts at tick " + to_string(raw(report.from)) +
-                     " (store.keep_minutes, store.keep_megabytes)");
+  throw StoreFailure(
+      fmt::format("there is no tick {}: the history starts at tick {} (store.keep_minutes, "
+                  "store.keep_megabytes)",
+                  raw(until), raw(report.from)));
 }
 
 // The copy is the same file with its future cut off, so opening it replays to the same place. What
@@ -95,8 +97,8 @@ VerifyReport verify_file(const std::shared_ptr<WorldFile>& file, const WorldSett
   // A loss changes the hashes, and is a problem by itself unless it has been accepted.
   const std::optional<Difference>& difference = inspection.playback.first_difference();
   if (difference && !met_losses) {
-    report.problems.push_back("at tick " + to_string(raw(difference->tick)) + ", " +
-                              difference->cause);
+    report.problems.push_back(
+        fmt::format("at tick {}, {}", raw(difference->tick), difference->cause));
   }
   return report;
 }

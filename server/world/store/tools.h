@@ -13,9 +13,9 @@
 namespace cindertide {
 
 struct ReplayOptions {
-  // It starts at the last checkpoint before this. By default, at the oldest.
+  // The replay starts at the last checkpoint before this tick. By default, at the oldest.
   std::optional<Tick> from;
-  // It stops when the world reaches this, before any command given at it.
+  // The replay stops when the world reaches this tick, before any command given at it.
   std::optional<Tick> until;
   // A new data folder, for the world as the replay left it, with what is corrupt set aside.
   std::optional<std::filesystem::path> out;
@@ -26,7 +26,7 @@ struct ReplayReport {
   Tick tick{};
   std::uint64_t hash = 0;
   std::optional<Difference> first_difference;
-  // Some hashes were recorded by a build with other rules, and were not checked.
+  // Some hashes were recorded by a build with another rules version, and were not checked.
   bool other_rules = false;
   // A sentence for each corrupt row that it met.
   std::vector<std::string> damage;
@@ -43,7 +43,7 @@ struct VerifyReport {
   std::vector<CheckpointRow> checkpoints;
 };
 
-// Of the settings, these use only sim.threads and sim.simd: a world records its own rules.
+// Of the settings, these use only sim.threads and sim.simd: a world has its own definition.
 Result<ReplayReport> replay_world(const std::filesystem::path& folder, const ReplayOptions& options,
                                   const WorldSettings& settings, const StoreHooks& hooks = {});
 // Checks the file's structure, every row that the world is made of, and its recovery.

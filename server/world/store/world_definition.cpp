@@ -1,5 +1,7 @@
 #include "server/world/store/world_definition.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "server/base/text.h"
@@ -8,7 +10,7 @@
 namespace cindertide {
 namespace {
 
-// Those that were saved come first, in their saved order.
+// The entries that were saved come first, in their saved order.
 template <typename Entry>
 std::vector<Entry> in_saved_order(std::vector<Entry> entries, const std::vector<Entry>& saved) {
   std::vector<Entry> ordered;
@@ -40,12 +42,12 @@ void check_unchanged(const MapSpec& saved, const MapSpec& declared, const WorldS
     if (text_of(saved) == text_of(declared) || !settings.given_map_keys.contains({saved.id, key})) {
       return;
     }
-    const std::string name = saved.id == MapId{}
-                                 ? "world." + key
-                                 : "the " + key + " of map " + std::to_string(raw(saved.id));
-    throw StoreFailure(name + " is " + text_of(declared) + ", but the world was made with " +
-                       text_of(saved) + ", and that cannot change: leave the key out, or give a " +
-                       "new --data folder");
+    const std::string name =
+        saved.id == MapId{} ? "world." + key : fmt::format("the {} of map {}", key, raw(saved.id));
+    throw StoreFailure(
+        fmt::format("{} is {}, but the world was made with {}, and that cannot change: leave the "
+                    "key out, or give a new --data folder",
+                    name, text_of(declared), text_of(saved)));
   };
   compare("size", [](const MapSpec& map) { return std::to_string(map.size); });
   compare("height", [](const MapSpec& map) { return std::to_string(map.height); });

@@ -1,13 +1,13 @@
 #include "server/world/store/world_file.h"
 
+#include <fmt/format.h>
+
 #include "server/base/text.h"
 #include "server/world/store/codec.h"
 #include "sim/core/hash.h"
 
 namespace cindertide {
 namespace {
-
-using std::to_string;
 
 // About what SQLite adds to a row, with its indices.
 constexpr std::size_t kRowOverheadBytes = 48;
@@ -62,13 +62,13 @@ StoredRow summary_row(ColumnAddress column, std::string blob) {
   return {name_of(column), place_of(column), std::move(blob), 0, true};
 }
 
-// Of map, x, y, z, data and checkpoint.
+// The query must select map, x, y, z, data and checkpoint.
 StoredRow chunk_row(const Rows& rows) {
   const ChunkAddress chunk = chunk_in(rows);
   return {name_of(chunk), place_of(chunk), std::string(rows.bytes(4)), rows.integer(5)};
 }
 
-// Of name, key, data and checkpoint.
+// The query must select name, key, data and checkpoint.
 StoredRow record_row(const Rows& rows) {
   const std::string_view table = rows.bytes(0);
   const std::string_view key = rows.bytes(1);
@@ -83,26 +83,23 @@ void check_format(WorldFile& world) {
     throw StoreFailure(file + " is not a Cindertide world");
   }
   if (version > kFormatVersion) {
-    throw StoreFailure(file + " has format version " + to_string(version) +
-                       ", which is newer than this build's " + to_string(kFormatVersion) +
-                       ": run a newer Cindertide, or restore a backup from before the upgrade");
+    throw StoreFailure(
+        fmt::format("{} has format version {}, which is newer than this build's {}: run a newer "
+                    "Cindertide, or restore a backup from before the upgrade",
+                    file, version, kFormatVersion));
   }
 }
 
 }  // namespace
 
 std::string name_of(ColumnAddress column) {
-  return "the summary of column " + to_string(column.x) + " " + to_string(column.y) + " of map " +
-         to_string(raw(column.map));
+  return fmt::format("the summary of column {} {} of map {}", column.x, column.y, raw(column.map));
 }
 
 std::string name_of(ChunkAddress chunk) {
-  const auto words = [](std::int64_t x, std::int64_t y, std::int64_t z) {
-    return to_string(x) + " " + to_string(y) + " " + to_string(z);
-  };
   constexpr std::int64_t kEdge = kChunkEdge;
-  return "chunk " + words(chunk.x, chunk.y, chunk.z) + " of map " + to_string(raw(chunk.map)) +
-         " (from block " + words(chunk.x * kEdge, chunk.y * kEdge, chunk.z * kEdge) + ")";
+  return fmt::format("chunk {} {} {} of map {} (from block {} {} {})", chunk.x, chunk.y, chunk.z,
+                     raw(chunk.map), chunk.x * kEdge, chunk.y * kEdge, chunk.z * kEdge);
 }
 
 std::string StoredRow::unsealed() const {
@@ -111,14 +108,14 @@ std::string StoredRow::unsealed() const {
 }
 
 StoredRow missing_batch(BatchId id) {
-  return {"batch " + to_string(id) + " of the journal", hash_values(id)};
+  return {fmt::format("batch {} of the journal", id), hash_values(id)};
 }
 
 WorldFile::WorldFile(const std::filesystem::path& file, Access access) : database_(file, access) {
   if (access == Access::kCreate) {
     database_.transaction([&] {
-      database_.execute(kSchema + ("PRAGMA application_id = " + to_string(kApplicationId)) +
-                        "; PRAGMA user_version = " + to_string(kFormatVersion));
+      database_.execute(fmt::format("{}PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                    kSchema, kApplicationId, kFormatVersion));
     });
   }
   check_format(*this);
@@ -142,7 +139,7 @@ std::vector<CheckpointRow> WorldFile::checkpoints() {
 
 StoredRow WorldFile::part_of(const CheckpointRow& checkpoint, const std::string& part) {
   return {
-      "the " + part + " of the checkpoint at tick " + to_string(raw(checkpoint.tick)),
+      fmt::format("the {} of the checkpoint at tick {}", part, raw(checkpoint.tick)),
       place_of(checkpoint),
       blob_in(database_.query("SELECT " + part + " FROM checkpoints WHERE id = ?", checkpoint.id)),
       0, true};
@@ -315,9 +312,10 @@ void WorldFile::drop_history(const CheckpointRow& oldest, const CheckpointRow& n
   database_.run("DELETE FROM journal WHERE id <= ?", next.journal);
   for (const auto& [name, key] : kVersionedTables) {
     // CROSS JOIN fixes the order: from the few new rows to those that they replaced.
-    database_.run(std::string("DELETE FROM ") + name + " WHERE rowid IN (SELECT old.rowid FROM " +
-                      name + " AS new CROSS JOIN " + name + " AS old USING(" + key +
-                      ") WHERE new.checkpoint BETWEEN ? AND ? AND old.checkpoint < new.checkpoint)",
+    database_.run(fmt::format("DELETE FROM {0} WHERE rowid IN (SELECT old.rowid FROM {0} AS new "
+                              "CROSS JOIN {0} AS old USING({1}) WHERE new.checkpoint BETWEEN ? AND "
+                              "? AND old.checkpoint < new.checkpoint)",
+                              name, key),
                   oldest.id, next.id);
   }
   database_.run("DELETE FROM records WHERE checkpoint BETWEEN ? AND ? AND data IS NULL", oldest.id,

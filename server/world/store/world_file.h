@@ -31,8 +31,8 @@ struct CheckpointRow {
   // The last batch of the journal that it includes.
   BatchId journal = 0;
   std::uint64_t hash = 0;
-  // It does not follow from the journal before it: the world is new, or its rules changed, or
-  // something was lost.
+  // The checkpoint does not follow from the journal before it: the world is new, its definition
+  // changed, or something was lost.
   bool fresh = false;
   // What it and the journal since the checkpoint before it added to the file.
   std::int64_t bytes = 0;
@@ -43,7 +43,7 @@ struct StoredRow {
   std::string name;
   std::uint64_t place = 0;
   std::string blob;
-  // The one that wrote it, for a chunk or a record.
+  // The checkpoint that wrote the row, for a chunk or a record.
   CheckpointId checkpoint = 0;
   // Whether other rows hold all that it does, as they do for a summary or a checkpoint.
   bool redundant = false;
@@ -89,7 +89,7 @@ class WorldFile {
   BatchId last_batch();
   // The rows that were set aside.
   std::vector<StoredRow> damaged();
-  // Those of them that are the world's present chunks, if written since its history began.
+  // The set-aside rows that are current chunks, and were written within the retained history.
   std::vector<StoredRow> damaged_recent_chunks();
 
   // These five seal what they are given, and return the bytes that they add. A summary or chunk
@@ -99,10 +99,10 @@ class WorldFile {
   std::size_t put_chunk(ChunkAddress address, CheckpointId checkpoint, std::string_view bytes);
   std::size_t put_record(const std::string& table, const std::string& key, CheckpointId checkpoint,
                          const std::optional<std::string>& value);
-  // This is what makes the checkpoint's other rows count.
+  // A checkpoint's other rows are ignored until this one is written.
   std::size_t put_checkpoint(CheckpointRow row, std::string_view definition,
                              std::string_view state);
-  // Keeps a copy for good.
+  // Copies the row into the table `damaged`.
   void set_aside(const StoredRow& row);
 
   void drop_checkpoints_after(CheckpointId id);

@@ -12,7 +12,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kRetryInterval{500};
-// Each keeps one transaction to some milliseconds.
+// Each of these limits keeps one transaction to some milliseconds.
 constexpr std::size_t kColumnsPerSlice = 16;
 constexpr std::size_t kRecordsPerSlice = 1024;
 constexpr std::size_t kCheckpointsDroppedAtOnce = 4;
@@ -223,7 +223,7 @@ Status Writer::write_checkpoint(Lock& lock) {
   std::size_t bytes = 0;
   Status done = commit(lock, [&](WorldFile& file) {
     bytes = 0;
-    // Those would be the slices of one that a crash cut short, or a corrupt one.
+    // Rows of a later checkpoint are left from one that a crash cut short, or that is corrupt.
     if (!job.begun) file.drop_checkpoints_after(job.row.id - 1);
     for (const Column& column : std::span(job.columns).last(columns)) {
       bytes += put_column(file, column, job);

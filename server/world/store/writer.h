@@ -38,7 +38,7 @@ struct CheckpointJob {
 
 struct WriterState {
   SaveMark durable{};
-  // The newest in the file.
+  // The newest checkpoint in the file.
   CheckpointId checkpoint = 0;
   // The weight of the batches that wait.
   std::size_t backlog = 0;
@@ -67,11 +67,11 @@ class Writer {
   void set_aside(std::vector<StoredRow> rows);
   // Retention spares that checkpoint.
   void spare(std::optional<CheckpointId> checkpoint);
-  // It is called on the writer's thread when the state has changed.
+  // `waker` is called on the writer's thread when the state has changed.
   void set_waker(std::function<void()> waker);
 
   WriterState state() const;
-  // Until the condition holds, or another try has failed. It brings the next try forward.
+  // Blocks until the condition holds or another write has failed. It brings the next retry forward.
   WriterState wait(const std::function<bool(const WriterState&)>& condition);
 
  private:
