@@ -52,7 +52,7 @@ ConsoleOptions exec_options(Game& game) {
   return {.style = isatty(STDOUT_FILENO) != 0 ? ReplyStyle::kText : ReplyStyle::kJson,
           .tick = run_offline_tick,
           .stopping = stop_requested,
-          .vet = before_time_moves};
+          .before_command = before_time_moves};
 }
 
 // Runs each input line as soon as it is complete, so that another program can drive it by pipe.

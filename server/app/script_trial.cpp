@@ -27,7 +27,7 @@ void rehearse_scene(Game& game, const Scene& scene, const std::function<bool()>&
   Console console(game, {.tick = run_offline_tick,
                          .folder = scene.file.parent_path(),
                          .stopping = stopping,
-                         .vet = refuse_writing});
+                         .before_command = refuse_writing});
   LineSplitter lines;
   for (std::string_view rest = scene.text; !stopping();) {
     auto line = lines.next(rest);

@@ -10,7 +10,7 @@ RemoteConsole::RemoteConsole(Game& game, ConsoleOptions options, const AdminSett
     : game_(game), options_(std::move(options)), queue_(queue), log_(std::move(log)) {
   options_.folder = admin.folder;
   options_.confined = true;
-  options_.vet = refuse_own_files(admin);
+  options_.before_command = refuse_own_files(admin);
 }
 
 bool RemoteConsole::run_next() {

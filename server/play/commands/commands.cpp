@@ -58,9 +58,9 @@ std::span<const CommandSpec> command_table() {
   return table;
 }
 
-std::optional<OwnCommand> find_script_command(Game& game, std::string_view name) {
+std::optional<ScriptCommand> find_script_command(Game& game, std::string_view name) {
   if (game.script() == nullptr) return std::nullopt;
-  for (const OwnCommand& command : game.script()->commands()) {
+  for (const ScriptCommand& command : game.script()->commands()) {
     if (equal_ignoring_case(name, command.name)) return command;
   }
   return std::nullopt;

@@ -56,7 +56,7 @@ struct CommandSpec {
 std::span<const CommandSpec> command_table();
 // Both ignore letter case. A script's command takes the place of a built-in one of its name. The
 // error for an unknown name suggests a known one of either kind.
-std::optional<OwnCommand> find_script_command(Game& game, std::string_view name);
+std::optional<ScriptCommand> find_script_command(Game& game, std::string_view name);
 Result<const CommandSpec*> find_command(Game& game, std::string_view name);
 // As split_words, but a command's prose is one word.
 Result<std::vector<Word>> split_command(std::string_view line);

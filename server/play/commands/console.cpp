@@ -17,8 +17,8 @@ namespace cindertide {
 namespace {
 
 Result<Json> run_command(const CommandSpec& command, const Call& call) {
-  if (call.options.vet) {
-    if (const Status allowed = call.options.vet(command, call.arguments); !allowed)
+  if (call.options.before_command) {
+    if (const Status allowed = call.options.before_command(command, call.arguments); !allowed)
       return allowed.error();
   }
   for (const std::filesystem::path& file : call.arguments.files()) {
@@ -28,9 +28,9 @@ Result<Json> run_command(const CommandSpec& command, const Call& call) {
   return command.run(call);
 }
 
-Result<Json> run_script_command(Game& game, const OwnCommand& command,
+Result<Json> run_script_command(Game& game, const ScriptCommand& command,
                                 std::span<const Word> words) {
-  OwnArguments arguments;
+  ScriptArguments arguments;
   for (const Word& word : words) arguments.emplace_back(lower_case(word.key), word.text);
   const Result<std::string> reply = game.script()->run_command(command.name, arguments);
   if (!reply) return Error{command.name + ": " + reply.error().message};

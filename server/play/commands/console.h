@@ -43,7 +43,7 @@ struct ConsoleOptions {
   // Once this is true, `tick`, `settle` and `import` stop early.
   std::function<bool()> stopping = [] { return false; };
   // If set, it may refuse each command before it runs.
-  std::function<Status(const CommandSpec&, const Arguments&)> vet;
+  std::function<Status(const CommandSpec&, const Arguments&)> before_command;
 };
 
 struct Reply {

@@ -38,7 +38,7 @@ bool is_own_file(const AdminSettings& admin, const std::filesystem::path& named)
 
 }  // namespace
 
-decltype(ConsoleOptions::vet) refuse_own_files(const AdminSettings& admin) {
+decltype(ConsoleOptions::before_command) refuse_own_files(const AdminSettings& admin) {
   return [kept = AdminSettings{.folder = admin.folder, .own_files = admin.own_files}](
              const CommandSpec&, const Arguments& arguments) -> Status {
     for (const std::filesystem::path& file : arguments.files()) {

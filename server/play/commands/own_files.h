@@ -7,7 +7,7 @@ namespace cindertide {
 
 struct AdminSettings;
 
-// For ConsoleOptions::vet.
-decltype(ConsoleOptions::vet) refuse_own_files(const AdminSettings& admin);
+// For ConsoleOptions::before_command.
+decltype(ConsoleOptions::before_command) refuse_own_files(const AdminSettings& admin);
 
 }  // namespace cindertide

@@ -81,7 +81,7 @@ std::string help_for(const CommandSpec& command) {
   return usage_of(command).append("\n    ").append(command.summary);
 }
 
-std::string help_for(const OwnCommand& command) {
+std::string help_for(const ScriptCommand& command) {
   return command.usage + "\n    " + command.summary;
 }
 
@@ -106,7 +106,7 @@ Json help_on_all(Game& game) {
     if (!find_script_command(game, command.name)) text.append(help_for(command)).append("\n");
   }
   if (const GameScript* script = game.script()) {
-    for (const OwnCommand& own : script->commands()) text.append(help_for(own)).append("\n");
+    for (const ScriptCommand& own : script->commands()) text.append(help_for(own)).append("\n");
   }
   text +=
       "Positions are in blocks, and z is up. Every command takes map=N. # starts a comment.\n"

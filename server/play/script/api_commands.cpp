@@ -22,8 +22,8 @@ constexpr std::int64_t kCommandCost = 300;
 constexpr const char* kBarredCause =
     "a script may not touch a file, move time, reload or reset the demo";
 
-// Calls `run` with a script's console options. Their `vet` charges for the command, so `run` must
-// call it first.
+// Calls `run` with a script's console options. Their `before_command` charges for the command, so
+// `run` must call it first.
 template <typename Run>
 Result<Json> run_charged(lua_State* lua, Run run) {
   Game& game = game_of(lua);
@@ -32,7 +32,7 @@ Result<Json> run_charged(lua_State* lua, Run run) {
   std::optional<std::int64_t> prepaid;
   ConsoleOptions options{.confined = true};
   options.author = {"script"};
-  options.vet = [&](const CommandSpec& command, const Arguments& arguments) -> Status {
+  options.before_command = [&](const CommandSpec& command, const Arguments& arguments) -> Status {
     if (command.cost == nullptr || !arguments.files().empty()) return Error{kBarredCause};
     const Cost cost = command.cost({game, options, arguments, {}});
     prepaid = cost.instructions;
@@ -155,7 +155,8 @@ int typed_command(lua_State* lua) {
     if (off_map) return *off_map;
     if (const Status valid = check_mistakes(command, *arguments); !valid)
       raise(lua, named(valid.error()).message);
-    if (const Status allowed = options.vet(command, *arguments); !allowed) return allowed.error();
+    if (const Status allowed = options.before_command(command, *arguments); !allowed)
+      return allowed.error();
     return command.run({game, options, *arguments, {}});
   });
   if (!reply) return push_failure(lua, named(reply.error()));

@@ -95,11 +95,11 @@ int add_command(lua_State* lua) {
                 "a command's name has only letters, digits, _ and -");
   const auto built_in = std::ranges::find(command_table(), name, &CommandSpec::name);
   if ((built_in != command_table().end() && built_in->name_use == NameUse::kReserved) ||
-      std::ranges::count(program.commands, name, &OwnCommand::name) > 0) {
+      std::ranges::count(program.commands, name, &ScriptCommand::name) > 0) {
     raise(lua, "there is already a command " + in_quotes(name));
   }
   check_fewer(lua, program.commands.size(), kMaxCommands, "commands");
-  OwnCommand command{name, usage, check_name(lua, 2, kMaxHelpBytes)};
+  ScriptCommand command{name, usage, check_name(lua, 2, kMaxHelpBytes)};
   program.command_references.push_back(keep_function(lua, 3));
   program.commands.push_back(std::move(command));
   return 0;

@@ -32,7 +32,7 @@ std::optional<std::string> refusal_of(lua_State* lua) {
   return lua_isstring(lua, -1) != 0 ? as_chat(check_text(lua, -1)) : "";
 }
 
-void push_words(lua_State* lua, const OwnArguments& words) {
+void push_words(lua_State* lua, const ScriptArguments& words) {
   lua_newtable(lua);
   lua_Integer index = 0;
   for (const auto& [key, text] : words) {
@@ -156,9 +156,9 @@ void Caller::run_timer(Program& program, std::int64_t id) {
 }
 
 Result<std::string> Caller::run_command(Program& program, const std::string& name,
-                                        const OwnArguments& words) {
+                                        const ScriptArguments& words) {
   const auto index =
-      std::ranges::find(program.commands, name, &OwnCommand::name) - program.commands.begin();
+      std::ranges::find(program.commands, name, &ScriptCommand::name) - program.commands.begin();
   Result<std::string> reply = Error{};
   const auto describe = [&] { return "the command " + name; };
   const Status called = call(program, describe, [&](lua_State* lua) {

@@ -28,7 +28,7 @@ class Caller {
   std::optional<std::string> call_hook(Program& program, Callback& hook, const ScriptEvent& event);
   void run_timer(Program& program, std::int64_t id);
   Result<std::string> run_command(Program& program, const std::string& name,
-                                  const OwnArguments& words);
+                                  const ScriptArguments& words);
   // Once a tick, so that players who are gone take no memory.
   void forget_old_overruns(Program& program) const;
 

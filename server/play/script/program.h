@@ -51,7 +51,7 @@ struct Program {
   std::map<std::pair<std::string, int>, Overruns> player_overruns;
   Timers timers;
   // The script's commands, and at the same index each one's function in the Lua registry.
-  std::vector<OwnCommand> commands;
+  std::vector<ScriptCommand> commands;
   std::vector<int> command_references;
   // Regions that protect nothing.
   RegionIndex zones;

@@ -100,9 +100,9 @@ class Scripts final : public GameScript {
     return refusal;
   }
 
-  const std::vector<OwnCommand>& commands() const override { return program_->commands; }
+  const std::vector<ScriptCommand>& commands() const override { return program_->commands; }
 
-  Result<std::string> run_command(const std::string& name, const OwnArguments& words) override {
+  Result<std::string> run_command(const std::string& name, const ScriptArguments& words) override {
     return caller_.run_command(*program_, name, words);
   }
 

@@ -33,7 +33,7 @@ ConsoleOptions chat_console(const SessionSettings& settings, const SessionCounte
           .folder = settings.admin.folder,
           .confined = true,
           .net_counts = [&counters] { return named_counts(counters); },
-          .vet = refuse_own_files(settings.admin)};
+          .before_command = refuse_own_files(settings.admin)};
 }
 
 }  // namespace

@@ -14,7 +14,7 @@
 namespace cindertide {
 
 // A console command that the script adds.
-struct OwnCommand {
+struct ScriptCommand {
   // In lower case.
   std::string name;
   // Starts with the command's name.
@@ -23,7 +23,7 @@ struct OwnCommand {
 };
 
 // Pairs of an option's key, or empty for a positional argument, and the value.
-using OwnArguments = std::vector<std::pair<std::string, std::string>>;
+using ScriptArguments = std::vector<std::pair<std::string, std::string>>;
 
 // Every call comes between steps, and all but observe() may change the game.
 class GameScript {
@@ -50,9 +50,10 @@ class GameScript {
   virtual std::optional<std::string> judge_chat(EntityId player, const std::string& text) = 0;
   virtual std::optional<std::string> judge_edit(EntityId player, const Edit& edit) = 0;
 
-  virtual const std::vector<OwnCommand>& commands() const = 0;
+  virtual const std::vector<ScriptCommand>& commands() const = 0;
   // The reply is a JSON object.
-  virtual Result<std::string> run_command(const std::string& name, const OwnArguments& words) = 0;
+  virtual Result<std::string> run_command(const std::string& name,
+                                          const ScriptArguments& words) = 0;
   // After a failure, the old script stays in effect.
   virtual Status reload() = 0;
   // For `status`.

@@ -56,11 +56,11 @@ a_cpp_program_builds_and_runs() {
 # Its dependencies come from this checkout, so that the test needs no registry.
 install_package() {
   local web=$root/protocol/clients/typescript name
-  mkdir -p source/web node_modules/cindertide-client
-  cp -r "$web"/{src,build.js,package.json,tsconfig*.json} source/web
-  ln -s "$web/node_modules" source/web/node_modules
+  mkdir -p source/clients/web node_modules/cindertide-client
+  cp -r "$web"/{src,build.js,package.json,tsconfig*.json} source/clients/web
+  ln -s "$web/node_modules" source/clients/web/node_modules
   ln -s "$root/protocol/schema" source/schema
-  npm pack --offline ./source/web >pack.log 2>&1 || fail "npm pack failed"
+  npm pack --offline ./source/clients/web >pack.log 2>&1 || fail "npm pack failed"
   tar -xzf cindertide-client-*.tgz --strip-components=1 -C node_modules/cindertide-client
   for name in typescript $(jq -r '.dependencies | keys[]' "$web/package.json"); do
     mkdir -p "$(dirname "node_modules/$name")"

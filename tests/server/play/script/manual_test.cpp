@@ -15,7 +15,7 @@ std::vector<std::string> errors_of_snippet(const std::string& snippet) {
   game.net_.edit(ann, {EditAction::kDig, {511, 512, 3}});
   game.net_.edit(ann, {EditAction::kPour, {510, 512, 5}, "water"});
   game.net_.run(kSecond, [&] { ann->steer(kEast); });
-  for (const OwnCommand& command : game.rules_->commands()) game.run(command.name);
+  for (const ScriptCommand& command : game.rules_->commands()) game.run(command.name);
   game.net_.cut(ann);
   game.net_.run(kSecond);
   return game.errors();

@@ -65,7 +65,9 @@ TEST_F(Containment, ARunawayThatTalksCannotFillAPlayersQueue) {
     start("ct.on('tick', function() local s = ('x'):rep(1000) while true do " + talk +
           "s) end end)");
     net_.run(kTicksPerSecond / 4);
-    EXPECT_THAT(errors(), ElementsAre(HasSubstr("over the budget")));
+    // On a slow machine the tick's budget runs out too, which is a second line.
+    EXPECT_THAT(errors(), testing::AllOf(testing::Not(IsEmpty()),
+                                         testing::Each(HasSubstr("over the budget"))));
     ASSERT_TRUE(ann->playing()) << talk << ann.goodbye();
     rules_.reset();
     net_.run(2 * kTicksPerSecond);

@@ -114,8 +114,9 @@ class Follower : public GameScript {
   std::optional<std::string> judge_edit(EntityId /*player*/, const Edit& /*edit*/) override {
     return {};
   }
-  const std::vector<OwnCommand>& commands() const override { return no_commands_; }
-  Result<std::string> run_command(const std::string& name, const OwnArguments& /*words*/) override {
+  const std::vector<ScriptCommand>& commands() const override { return no_commands_; }
+  Result<std::string> run_command(const std::string& name,
+                                  const ScriptArguments& /*words*/) override {
     return Error{name};
   }
   Status reload() override { return Ok{}; }
@@ -132,7 +133,7 @@ class Follower : public GameScript {
     if (to_bytes(changes) != to_bytes(Changes{changes.tick})) list.push_back(to_bytes(changes));
   }
 
-  std::vector<OwnCommand> no_commands_;
+  std::vector<ScriptCommand> no_commands_;
 };
 
 TEST(TickRecords, GiveASecondSimulationTheSameHashesRecordsAndChanges) {
