@@ -207,11 +207,12 @@ TEST_F(Heightmap, TransparentPixelsHaveNoGround) {
 
 TEST_F(Heightmap, AColourThatTheFileMarksAsTransparentHasNoGround) {
   const std::string nine = big_endian(9, 2);
+  const std::string nines = nine + nine + nine;
   for (const Png& png :
        {Png{2, 1, 8, kGrey, {{9, 0}}, png_chunk("tRNS", nine)},
         Png{2, 1, 16, kGrey, {{9, 0}}, png_chunk("tRNS", nine)},
-        Png{2, 1, 8, kRgb, {{9, 9, 9, 0, 0, 0}}, png_chunk("tRNS", nine + nine + nine)},
-        Png{2, 1, 16, kRgb, {{9, 9, 9, 0, 0, 0}}, png_chunk("tRNS", nine + nine + nine)},
+        Png{2, 1, 8, kRgb, {{9, 9, 9, 0, 0, 0}}, png_chunk("tRNS", nines)},
+        Png{2, 1, 16, kRgb, {{9, 9, 9, 0, 0, 0}}, png_chunk("tRNS", nines)},
         Png{2,
             1,
             8,
