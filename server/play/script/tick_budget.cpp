@@ -13,6 +13,8 @@ constexpr std::chrono::duration<double> kTimePerTick = std::chrono::milliseconds
 // Both in ticks' budgets. The debt's worth of time is less than the server can catch up.
 constexpr std::int64_t kMaxInOneTick = 2;
 constexpr std::int64_t kMaxDebt = 20;
+// What one player may owe from earlier ticks, so that one slow request does not cost them the next.
+constexpr std::int64_t kMaxPlayerDebt = 4;
 // Players share half of the budget, and one of them gets no more than if there were this many.
 constexpr std::int64_t kLeastSharingPlayers = 4;
 
@@ -35,6 +37,7 @@ void TickBudget::begin_tick() {
   debt_ = std::max<std::int64_t>(debt_ - per_tick_, 0);
   trial_debt_ = std::max<std::int64_t>(trial_debt_ - (per_tick_ / 4), 0);
   accounts_spent_ = players_spent_ = 0;
+  spent_by_player_.clear();
   askers_before_ = std::exchange(askers_, 0);
   const std::int64_t share =
       per_tick_ / 2 / std::max<std::int64_t>(std::ssize(player_debts_), kLeastSharingPlayers);
@@ -75,13 +78,17 @@ void TickBudget::spend(Account& account, std::int64_t cost) {
 }
 
 bool TickBudget::admit_player(const std::string& identity) const {
-  const auto found = player_debts_.find(identity);
-  return players_spent_ < per_tick_ &&
-         (found == player_debts_.end() || found->second < per_tick_ / 2);
+  const auto is_under = [&](const std::map<std::string, std::int64_t>& costs, std::int64_t limit) {
+    const auto found = costs.find(identity);
+    return found == costs.end() || found->second < limit;
+  };
+  return players_spent_ < per_tick_ && is_under(spent_by_player_, per_tick_ / 2) &&
+         is_under(player_debts_, kMaxPlayerDebt * per_tick_);
 }
 
 void TickBudget::spend_for_player(const std::string& identity, std::int64_t cost) {
   player_debts_[identity] += cost;
+  spent_by_player_[identity] += cost;
   // However much a call costs, its player alone cannot bring this to the limit.
   players_spent_ += std::min(cost, per_tick_ / 4);
   debt_ += cost;

@@ -67,6 +67,8 @@ class TickBudget {
   std::deque<Account*> waiting_;
   // By identity, so that joining again does not clear a debt. A paid debt has no entry.
   std::map<std::string, std::int64_t> player_debts_;
+  // By identity, in this tick.
+  std::map<std::string, std::int64_t> spent_by_player_;
 };
 
 }  // namespace cindertide::script

@@ -78,7 +78,7 @@ TEST_F(Budget, OnePlayersSlowRequestsDelayOnlyThatPlayer) {
     ct.on('message', work) ct.on('edit', work))");
   FakePeer& eve = net_.join({.name = "Eve"});
   FakePeer& ann = net_.join({.name = "Ann"});
-  for (int i = 0; i < 10; ++i) {
+  for (int i = 0; i < 30; ++i) {
     ASSERT_TRUE(eve->send_game_message({"m", std::to_string(i)}));
     eve->edit({EditAction::kDig, {514, 512, 3}});
   }
@@ -88,8 +88,8 @@ TEST_F(Budget, OnePlayersSlowRequestsDelayOnlyThatPlayer) {
   EXPECT_THAT(run("cell 510 512 3"), HasSubstr("air"));
   EXPECT_THAT(printed_, Contains("Ann mine"));
   EXPECT_GT(count("events_waiting"), 5);
-  net_.run(kSecond);
-  EXPECT_THAT(printed(), Contains("Eve 9"));
+  net_.run(4 * kSecond);
+  EXPECT_THAT(printed(), Contains("Eve 29"));
   EXPECT_THAT(errors(), AllOf(Not(IsEmpty()), Each(HasSubstr("the player 'Eve'"))));
 }
 
@@ -151,6 +151,17 @@ TEST(TickBudget, TimeCountsWhereItIsMoreThanTheInstructions) {
     }
   }
   EXPECT_NEAR(calls, 60, 2);
+}
+
+TEST(PlayersBudget, AllowsARequestInTheTickAfterASlowOne) {
+  script::TickBudget budget(1'000'000);
+  budget.spend_for_player("ann", budget.cost_of(0, std::chrono::milliseconds(20)));
+  EXPECT_FALSE(budget.admit_player("ann"));
+  budget.begin_tick();
+  EXPECT_TRUE(budget.admit_player("ann"));
+  budget.spend_for_player("ann", budget.cost_of(0, std::chrono::milliseconds(20)));
+  budget.begin_tick();
+  EXPECT_FALSE(budget.admit_player("ann"));
 }
 
 }  // namespace
